@@ -1,0 +1,27 @@
+# Makes the target unoref_NAME from one .proto, with protoc's own C++ generator
+# or, given GRPC, gRPC's.
+function(unoref_proto name stem)
+  set(out ${CMAKE_CURRENT_BINARY_DIR})
+  if(GRPC IN_LIST ARGN)
+    set(files ${out}/${stem}.grpc.pb.cc ${out}/${stem}.grpc.pb.h)
+    set(generator --grpc_out=${out}
+        --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  else()
+    set(files ${out}/${stem}.pb.cc ${out}/${stem}.pb.h)
+    set(generator --cpp_out=${out})
+  endif()
+  add_custom_command(
+    OUTPUT ${files}
+    COMMAND protobuf::protoc ${generator} ${stem}.proto
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    DEPENDS ${stem}.proto)
+  add_library(unoref_${name} STATIC ${files})
+  target_include_directories(unoref_${name} SYSTEM PUBLIC ${out})
+  target_compile_options(unoref_${name} PRIVATE -w)
+  target_link_libraries(unoref_${name} PUBLIC protobuf::libprotobuf)
+endfunction()
+
+unoref_proto(log_proto unoref/log/v1/log)
+unoref_proto(agent_proto unoref/agent/v1/agent)
+unoref_proto(agent_grpc unoref/agent/v1/agent GRPC)
+target_link_libraries(unoref_agent_grpc PUBLIC unoref_agent_proto gRPC::grpc++)
