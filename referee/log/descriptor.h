@@ -1,0 +1,59 @@
+#ifndef REFEREE_LOG_DESCRIPTOR_H_
+#define REFEREE_LOG_DESCRIPTOR_H_
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+
+namespace unoref {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int fd) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (valid()) close(fd_);
+  }
+
+  bool valid() const { return fd_ >= 0; }
+  int get() const { return fd_; }
+
+  // Writes all of `bytes`, or returns false and leaves the cause in errno.
+  bool Write(absl::string_view bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t written = write(fd_, bytes.data(), bytes.size());
+      if (written < 0 && errno != EINTR) return false;
+      if (written > 0) bytes.remove_prefix(written);
+    }
+    return true;
+  }
+
+ private:
+  int fd_ = -1;
+};
+
+// The failure of the last system call, as "cannot VERB OBJECT: cause".
+inline absl::Status SystemError(absl::string_view verb,
+                                absl::string_view object) {
+  const int error = errno;
+  const bool missing = error == ENOENT || error == ENOTDIR;
+  return {
+      missing ? absl::StatusCode::kNotFound : absl::StatusCode::kUnavailable,
+      absl::StrCat("cannot ", verb, " ", object, ": ",
+                   std::generic_category().message(error))};
+}
+
+}  // namespace unoref
+
+#endif  // REFEREE_LOG_DESCRIPTOR_H_

@@ -1,0 +1,152 @@
+#include "referee/log/disk_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "absl/strings/match.h"
+#include "referee/status_macros.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+// Appends to `out` until it has `size` more bytes or the file ends.
+bool ReadUpTo(const Descriptor& file, size_t size, std::string& out) {
+  size_t filled = out.size();
+  out.resize(filled + size);
+  ssize_t count = 1;
+  while (filled < out.size() && count != 0) {
+    count = read(file.get(), out.data() + filled, out.size() - filled);
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) filled += count;
+  }
+  out.resize(filled);
+  return true;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<DiskFolder>> DiskFolder::Open(
+    const std::string& path) {
+  Descriptor directory(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!directory.valid()) return SystemError("open the run folder", path);
+  return std::unique_ptr<DiskFolder>(
+      new DiskFolder(path, std::move(directory)));
+}
+
+absl::Status DiskFolder::Lock() {
+  if (flock(directory_.get(), LOCK_EX | LOCK_NB) == 0) return absl::OkStatus();
+  if (errno != EWOULDBLOCK) return SystemError("lock", path_);
+  return BadInput(path_,
+                  " is locked: another referee is playing in it; wait for "
+                  "that one, or stop it");
+}
+
+absl::StatusOr<std::vector<std::string>> DiskFolder::List() const {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(path_, error), end;
+       !error && entry != end; entry.increment(error)) {
+    std::string name = entry->path().filename();
+    // Archivers leave hidden files such as ._run.unolog.
+    if (absl::EndsWith(name, kLogSuffix) && name[0] != '.') {
+      names.push_back(std::move(name));
+    }
+  }
+  if (error) {
+    errno = error.value();
+    return SystemError("list", path_);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+absl::StatusOr<int64_t> DiskFolder::Size(const std::string& name) const {
+  struct stat status = {};
+  if (fstatat(directory_.get(), name.c_str(), &status, 0) != 0) {
+    return Failure("read", name);
+  }
+  if (!S_ISREG(status.st_mode)) {
+    return BadInput(path_, "/", name, " is not a regular file");
+  }
+  return status.st_size;
+}
+
+absl::Status DiskFolder::Read(const std::string& name, int64_t offset,
+                              int64_t size, std::string& out) const {
+  const Descriptor file = OpenFile(name, O_RDONLY);
+  if (!file.valid() || lseek(file.get(), offset, SEEK_SET) < 0 ||
+      !ReadUpTo(file, size, out)) {
+    return Failure("read", name);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status DiskFolder::Append(const std::string& name,
+                                absl::string_view bytes) {
+  const Descriptor file = OpenFile(name, O_WRONLY | O_APPEND | O_CREAT);
+  if (!file.valid()) return Failure("write", name);
+  const bool is_new = lseek(file.get(), 0, SEEK_END) == 0;
+  if (!file.Write(bytes) || fdatasync(file.get()) != 0) {
+    return Failure("write", name);
+  }
+  return is_new ? SyncDirectory() : absl::OkStatus();
+}
+
+absl::Status DiskFolder::Truncate(const std::string& name, int64_t size) {
+  const Descriptor file = OpenFile(name, O_WRONLY);
+  if (!file.valid() || ftruncate(file.get(), size) != 0 ||
+      fdatasync(file.get()) != 0) {
+    return Failure("write", name);
+  }
+  return SyncDirectory();
+}
+
+absl::Status DiskFolder::Rename(const std::string& from,
+                                const std::string& to) {
+  const int directory = directory_.get();
+  if (renameat(directory, from.c_str(), directory, to.c_str()) != 0) {
+    return Failure("replace", to);
+  }
+  return SyncDirectory();
+}
+
+absl::Status DiskFolder::Remove(const std::string& name) {
+  if (unlinkat(directory_.get(), name.c_str(), 0) == 0) return SyncDirectory();
+  return errno == ENOENT ? absl::OkStatus() : Failure("remove", name);
+}
+
+Descriptor DiskFolder::OpenFile(const std::string& name, int flags) const {
+  return Descriptor(
+      openat(directory_.get(), name.c_str(), flags | O_CLOEXEC, 0666));
+}
+
+absl::Status DiskFolder::Failure(absl::string_view verb,
+                                 const std::string& name) const {
+  return SystemError(verb, absl::StrCat(path_, "/", name));
+}
+
+absl::Status DiskFolder::SyncDirectory() {
+  if (fsync(directory_.get()) != 0) return SystemError("sync", path_);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ReadSmallFile(const std::string& path,
+                                          size_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text;
+  if (!file.valid() || !ReadUpTo(file, limit + 1, text)) {
+    return BadInput(SystemError("read", path).message());
+  }
+  if (text.size() > limit) {
+    return BadInput(path, " is larger than the limit of ",
+                    Count(static_cast<int64_t>(limit), "byte"));
+  }
+  return text;
+}
+
+}  // namespace unoref

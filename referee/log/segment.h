@@ -1,0 +1,29 @@
+// Whole segments: walking through their frames, and copying them.
+#ifndef REFEREE_LOG_SEGMENT_H_
+#define REFEREE_LOG_SEGMENT_H_
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "referee/log/folder.h"
+#include "referee/log/frame.h"
+
+namespace unoref {
+
+// Visits each whole frame, and stops at the first error. A segment that does
+// not exist has no frames.
+absl::Status ForEachFrame(const Folder& folder, int segment,
+                          absl::FunctionRef<absl::Status(const Frame&)> visit);
+
+// Appends the frames of matches up to `last_match` to a file, unchanged.
+absl::Status CopyFrames(const Folder& from, int segment, int last_match,
+                        Folder& to, const std::string& name);
+
+// Removes every frame of a match after `last_match`. It is safe to interrupt,
+// and to repeat.
+absl::Status DropMatchesAfter(Folder& folder, int last_match);
+
+}  // namespace unoref
+
+#endif  // REFEREE_LOG_SEGMENT_H_
