@@ -1,0 +1,125 @@
+// Keeps many matches going at once on one thread: asks each seat, applies what
+// comes back, and hands over the record. The clock and the network are
+// interfaces, so the simulator runs this same code.
+#ifndef REFEREE_MATCH_DRIVER_H_
+#define REFEREE_MATCH_DRIVER_H_
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "referee/match/line.h"
+#include "referee/match/table.h"
+
+namespace unoref {
+
+inline constexpr int kMaxConcurrency = 16'384;
+
+// A bot inside the referee. It is not timed, so it must count work, not time.
+using BuiltinBot = Action (*)(const View& view, uint32_t seed);
+
+// Where drivers get their matches, and leave the record. Several may call it at
+// once.
+class Organiser {
+ public:
+  virtual ~Organiser() = default;
+  // Null if no match can begin just now.
+  virtual std::unique_ptr<Table> NextTable() = 0;
+  // A match's last frame comes with its result.
+  virtual void Store(int match, absl::string_view frame,
+                     std::optional<MatchResult> result) = 0;
+  // Trouble with an agent, as a clause that follows its name.
+  virtual void Notice(int agent, const std::string& text) = 0;
+};
+
+struct Entrant {
+  BuiltinBot bot = nullptr;  // Null for an agent on the network.
+  uint64_t first_id = 0;
+};
+
+class Driver final : private Network::Listener, private Line::Owner {
+ public:
+  struct Settings {
+    std::vector<Entrant> entrants;
+    Timing timing;
+    int concurrency = 0;  // 0 for enough to keep the agents busy.
+  };
+
+  // Connects the agents. `network` may be null if all are built in.
+  Driver(const Setup& setup, const Settings& settings, const Clock& clock,
+         Network* network, Organiser& organiser);
+
+  // Null for a built-in bot.
+  const Line* line(int agent) const { return lines_[agent].get(); }
+
+  // Hears from agents and runs their clocks, for at most a few milliseconds.
+  // Call it until no line is starting, and then call `Step`.
+  void Listen();
+
+  // Listens, then plays for at most a few milliseconds. Returns whether any
+  // match is in progress.
+  bool Step();
+
+  // Stores what every match in progress has done so far.
+  void StoreAll();
+
+ private:
+  struct Reply {
+    Action action;
+    uint32_t think_micros = 0;
+    std::string note;
+  };
+
+  struct Slot {
+    std::unique_ptr<Table> table;
+    SeatSet asked;    // The seats whose replies are being gathered.
+    SeatSet awaited;  // Those of them that an agent has yet to settle.
+    PerSeat<Reply> replies;
+    PerSeat<Briefing> briefings;
+  };
+
+  int Concurrency() const;
+  bool OpenTable();
+  void Advance(int index);
+  void AskSeats(int index);
+  void ApplyReplies(int index);
+  void EndRound(int index);
+  void Store(Table& table);
+  bool OutOfTime();
+
+  void OnUp(int agent, int capacity) override;
+  void OnAnswers(int agent, const wire::PlayResponse& answers) override;
+  void OnDown(int agent, const Loss& loss) override;
+
+  const Table& table(Ask ask) override { return *slots_[ask.table].table; }
+  Briefing& briefing(Ask ask) override {
+    return slots_[ask.table].briefings[ask.seat];
+  }
+  void Settle(Ask ask, const Action& action, Duration think,
+              absl::string_view note) override;
+  void Notice(int agent, const std::string& text) override {
+    organiser_.Notice(agent, text);
+  }
+
+  const Settings settings_;
+  FairClock clock_;
+  Network* network_;
+  Organiser& organiser_;
+  std::vector<std::unique_ptr<Line>> lines_;
+
+  std::vector<Slot> slots_;
+  std::vector<int> free_slots_;
+  std::deque<int> ready_;  // Slots that await no agent.
+  int concurrency_ = 0;
+
+  Duration step_ends_{0};
+  Duration stored_at_;
+  int prompts_ = 0;
+  bool out_of_time_ = false;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_MATCH_DRIVER_H_

@@ -1,0 +1,171 @@
+#include "referee/match/line.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+using std::chrono::microseconds;
+using std::chrono::seconds;
+
+constexpr int kMaxTimeoutsInARow = 20;
+constexpr int kMaxRestartsWithoutAnswer = 3;
+
+Duration LongestSilence(const Timing& timing) {
+  return std::max<Duration>(10 * timing.move_time, seconds(2));
+}
+
+Duration LongestAbsence(const Timing& timing) {
+  return std::max<Duration>(timing.start_time, seconds(30));
+}
+
+std::string Text(Duration duration) {
+  return FormatDuration(duration_cast<microseconds>(duration));
+}
+
+}  // namespace
+
+Line::Line(int agent, const Setup& setup, const Timing& timing,
+           uint64_t first_id, Network& network, FairClock& clock, Owner& owner)
+    : agent_(agent),
+      setup_(setup),
+      timing_(timing),
+      network_(network),
+      clock_(clock),
+      owner_(owner),
+      queue_(first_id),
+      next_match_id_(first_id),
+      down_since_(clock.Read()) {
+  network_.Connect(agent_);
+}
+
+void Line::AskFor(Ask ask) {
+  queue_.Add(ask);
+  Fill();
+}
+
+void Line::TellEnding(Ask ask) {
+  if (state_ != State::kUp) return;
+  batch_.AddEnding(owner_.table(ask), ask.seat, owner_.briefing(ask));
+  if (batch_.full()) SendBatch();
+}
+
+void Line::Flush() {
+  Fill();
+  if (state_ == State::kUp && !batch_.empty()) SendBatch();
+}
+
+void Line::Fill() {
+  while (const std::optional<Ask> ask = queue_.OpenNext()) {
+    batch_.AddDecision(queue_.next_id() - 1, owner_.table(*ask), ask->seat,
+                       owner_.briefing(*ask));
+    if (batch_.full()) SendBatch();
+  }
+}
+
+void Line::SendBatch() {
+  network_.Send(agent_, batch_.bytes());
+  queue_.MarkSent(clock_.Read());
+  batch_.Clear();
+}
+
+void Line::OnUp(int capacity) {
+  state_ = State::kUp;
+  capacity_ = timing_.strict ? 1 : std::clamp(capacity, 1, kMaxCapacity);
+  queue_.Start(capacity_);
+  batch_.Reset(setup_, duration_cast<microseconds>(timing_.move_time).count());
+}
+
+void Line::OnAnswers(const wire::PlayResponse& response) {
+  if (response.answers().empty()) return;
+  const Duration now = clock_.Read();
+  // Answers that come together share the time that they took.
+  const Duration think = std::max<Duration>(
+      (now - queue_.started()) / response.answers_size(), microseconds(1));
+  for (const wire::DecideResponse& answer : response.answers()) {
+    const std::optional<Ask> ask = queue_.Answer(answer.id(), now);
+    if (!ask) {
+      ++dropped_;
+      continue;
+    }
+    timeouts_in_a_row_ = 0;
+    restarts_without_answer_ = 0;
+    owner_.Settle(*ask, FromWire(answer.action()), think, answer.note());
+  }
+}
+
+void Line::OnDown(const Loss& loss) {
+  if (starting()) return Retire(loss.reason);
+  if (queue_.timing()) {
+    PenaliseOldest(
+        loss.garbled ? Action::Kind::kUnreadable : Action::Kind::kTimeout,
+        absl::StrCat("the agent ", loss.reason));
+  }
+  if (!retired()) Restart(loss.reason);
+}
+
+Duration Line::deadline() const {
+  const bool timed = timing_.move_time > Duration::zero();
+  if (state_ == State::kStarting && timed) {
+    return down_since_ + timing_.start_time;
+  }
+  if (state_ == State::kRestarting) {
+    return down_since_ + LongestAbsence(timing_);
+  }
+  if (queue_.stalled()) return queue_.started() + LongestSilence(timing_);
+  if (queue_.timing() && timed) return queue_.started() + timing_.move_time;
+  return Duration::max();
+}
+
+void Line::Expire(Duration heard_until) {
+  if (heard_until < deadline()) return;
+  if (state_ == State::kStarting) {
+    Retire(absl::StrCat("was not serving after ", Text(timing_.start_time),
+                        " (--start-time)"));
+  } else if (state_ == State::kRestarting) {
+    Retire(absl::StrCat("was unreachable for ", Text(LongestAbsence(timing_))));
+  } else if (queue_.stalled()) {
+    Restart(absl::StrCat("gave no answer for ", Text(LongestSilence(timing_))));
+  } else {
+    PenaliseOldest(Action::Kind::kTimeout, "");
+  }
+}
+
+void Line::PenaliseOldest(Action::Kind kind, absl::string_view note) {
+  const Duration waited = clock_.Read() - queue_.started();
+  owner_.Settle(queue_.GiveUpOldest(), {.kind = kind}, waited, note);
+  if (kind == Action::Kind::kTimeout &&
+      ++timeouts_in_a_row_ == kMaxTimeoutsInARow) {
+    Retire(absl::StrCat("had ", kMaxTimeoutsInARow, " timeouts in a row"));
+  }
+}
+
+void Line::Restart(const std::string& reason) {
+  if (restarts_without_answer_++ == kMaxRestartsWithoutAnswer) {
+    return Retire(absl::StrCat(reason, ", after ", kMaxRestartsWithoutAnswer,
+                               " restarts with no answer"));
+  }
+  owner_.Notice(agent_, absl::StrCat(reason, "; trying it again"));
+  state_ = State::kRestarting;
+  down_since_ = clock_.Read();
+  queue_.Stop();
+  network_.Connect(agent_);
+}
+
+void Line::Retire(const std::string& reason) {
+  if (starting()) {
+    start_failure_ = reason;
+  } else {
+    owner_.Notice(agent_, absl::StrCat(reason, "; it is retired"));
+  }
+  state_ = State::kRetired;
+  network_.Disconnect(agent_);
+  for (const Ask ask : queue_.Drain()) {
+    owner_.Settle(ask, {.kind = Action::Kind::kForfeit}, {}, "");
+  }
+}
+
+}  // namespace unoref

@@ -1,0 +1,95 @@
+// The referee's line to one agent process: it sends decisions, times them, and
+// restarts or retires the agent. docs/protocol.md has the policy.
+#ifndef REFEREE_MATCH_LINE_H_
+#define REFEREE_MATCH_LINE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "referee/match/batch.h"
+#include "referee/match/network.h"
+#include "referee/match/queue.h"
+
+namespace unoref {
+
+struct Timing {
+  Duration move_time{0};  // Zero for no clock.
+  Duration start_time{0};
+  bool strict = false;
+};
+
+class Line {
+ public:
+  // What a line needs of the driver.
+  class Owner {
+   public:
+    virtual ~Owner() = default;
+    virtual const Table& table(Ask ask) = 0;
+    virtual Briefing& briefing(Ask ask) = 0;
+    // Every ask is settled exactly once.
+    virtual void Settle(Ask ask, const Action& action, Duration think,
+                        absl::string_view note) = 0;
+    virtual void Notice(int agent, const std::string& text) = 0;
+  };
+
+  // Connects the agent. Decision and match ids count up from `first_id`.
+  Line(int agent, const Setup& setup, const Timing& timing, uint64_t first_id,
+       Network& network, FairClock& clock, Owner& owner);
+
+  bool starting() const { return state_ == State::kStarting; }
+  bool retired() const { return state_ == State::kRetired; }
+  // Why the agent never came up, if it did not.
+  const std::optional<std::string>& start_failure() const {
+    return start_failure_;
+  }
+  int capacity() const { return capacity_; }
+  // Answers that were dropped as late, repeated or unknown.
+  int64_t dropped() const { return dropped_; }
+
+  uint64_t NewMatchId() { return next_match_id_++; }
+  void AskFor(Ask ask);
+  void TellEnding(Ask ask);
+  // Sends all that there is room for.
+  void Flush();
+
+  void OnUp(int capacity);
+  void OnAnswers(const wire::PlayResponse& response);
+  void OnDown(const Loss& loss);
+
+  // When `Expire` next has work to do.
+  Duration deadline() const;
+  // All that had arrived by `heard_until` must have been passed on.
+  void Expire(Duration heard_until);
+
+ private:
+  enum class State : uint8_t { kStarting, kUp, kRestarting, kRetired };
+
+  void Fill();
+  void SendBatch();
+  void PenaliseOldest(Action::Kind kind, absl::string_view note);
+  void Restart(const std::string& reason);
+  void Retire(const std::string& reason);
+
+  const int agent_;
+  const Setup& setup_;
+  const Timing timing_;
+  Network& network_;
+  FairClock& clock_;
+  Owner& owner_;
+
+  State state_ = State::kStarting;
+  Queue queue_;
+  Batch batch_;
+  uint64_t next_match_id_;
+  int capacity_ = 0;
+  Duration down_since_;
+  int timeouts_in_a_row_ = 0;
+  int restarts_without_answer_ = 0;
+  int64_t dropped_ = 0;
+  std::optional<std::string> start_failure_;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_MATCH_LINE_H_

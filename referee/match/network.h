@@ -1,0 +1,48 @@
+// How the driver reaches agents that are not built in. One thread uses it.
+#ifndef REFEREE_MATCH_NETWORK_H_
+#define REFEREE_MATCH_NETWORK_H_
+
+#include <string>
+
+#include "referee/match/clock.h"
+#include "referee/wire/convert.h"
+
+namespace unoref {
+
+inline constexpr int kMaxMessageSize = 1 << 20;
+inline constexpr int kMaxCapacity = 4096;
+
+// Why a connection is over.
+struct Loss {
+  std::string reason;
+  // The agent sent something that cannot be read, rather than going away.
+  bool garbled = false;
+};
+
+class Network {
+ public:
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    virtual void OnUp(int agent, int capacity) = 0;
+    virtual void OnAnswers(int agent, const wire::PlayResponse& answers) = 0;
+    // Nothing more is heard of the agent until it is connected again.
+    virtual void OnDown(int agent, const Loss& loss) = 0;
+  };
+
+  virtual ~Network() = default;
+
+  // Starts or dials the agent, having ended any earlier process and connection.
+  // None of these three blocks, and a listener may call them.
+  virtual void Connect(int agent) = 0;
+  virtual void Disconnect(int agent) = 0;
+  // Sends an encoded PlayRequest. The agent must be up.
+  virtual void Send(int agent, absl::string_view batch) = 0;
+
+  // Waits up to `wait` for news, and tells `listener` of all that has arrived.
+  virtual void Poll(Duration wait, Listener& listener) = 0;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_MATCH_NETWORK_H_

@@ -1,0 +1,156 @@
+#include "referee/transport/content_hash.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "referee/log/disk_folder.h"
+#include "referee/status_macros.h"
+#include "referee/text/display.h"
+#include "referee/text/parse.h"
+
+namespace unoref {
+namespace {
+
+namespace fs = std::filesystem;
+using Parts = std::vector<std::string>;
+
+constexpr int kMaxEntries = 1'000'000;
+constexpr size_t kMaxDepth = 100;
+
+// A line of a .gitignore.
+struct Pattern {
+  Parts parts;
+  size_t depth = 0;  // Of the folder that holds the file.
+  bool keeps = false;
+  bool folders_only = false;
+};
+
+bool Matches(const Parts& pattern, absl::Span<const std::string> path) {
+  // Whether the pattern so far matches the first i parts of the path.
+  std::vector<bool> reached(path.size() + 1);
+  reached[0] = true;
+  for (const std::string& part : pattern) {
+    if (part == "**") {
+      std::fill(std::ranges::find(reached, true), reached.end(), true);
+      continue;
+    }
+    for (size_t i = path.size(); i > 0; --i) {
+      reached[i] =
+          reached[i - 1] && fnmatch(part.c_str(), path[i - 1].c_str(), 0) == 0;
+    }
+    reached[0] = false;
+  }
+  return reached.back();
+}
+
+absl::Status ReadPatterns(const fs::path& file, size_t depth,
+                          std::vector<Pattern>& patterns) {
+  if (!fs::is_regular_file(file)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string text,
+                   ReadSmallFile(file, size_t{1} << 20));
+  const absl::StatusOr<absl::string_view> body = WithoutByteOrderMark(text);
+  RETURN_IF_ERROR(At(file.native(), body.status()));
+  for (absl::string_view line : absl::StrSplit(*body, '\n')) {
+    line = absl::StripTrailingAsciiWhitespace(line);
+    if (line.empty() || line[0] == '#') continue;
+    Pattern& pattern = patterns.emplace_back();
+    pattern.depth = depth;
+    pattern.keeps = absl::ConsumePrefix(&line, "!");
+    pattern.folders_only = absl::ConsumeSuffix(&line, "/");
+    std::string glob(line);
+    if (!absl::StrContains(glob, '/')) glob.insert(0, "**/");
+    if (absl::EndsWith(glob, "/**")) glob += "/*";
+    pattern.parts = absl::StrSplit(glob, '/', absl::SkipEmpty());
+  }
+  return absl::OkStatus();
+}
+
+class Walk {
+ public:
+  absl::Status Visit(const fs::path& folder) {
+    const size_t inherited = patterns_.size();
+    RETURN_IF_ERROR(
+        ReadPatterns(folder / ".gitignore", path_.size(), patterns_));
+    std::vector<fs::directory_entry> entries(fs::directory_iterator(folder),
+                                             {});
+    std::ranges::sort(entries);
+    for (const fs::directory_entry& entry : entries) {
+      path_.push_back(entry.path().filename());
+      if (!Ignored(entry)) RETURN_IF_ERROR(Add(entry));
+      path_.pop_back();
+    }
+    patterns_.resize(inherited);
+    return absl::OkStatus();
+  }
+
+  Hash Finish() const { return hasher_.Finish(); }
+
+ private:
+  bool Ignored(const fs::directory_entry& entry) const {
+    std::error_code error;
+    const bool is_folder = entry.is_directory(error);
+    if (path_.back() == ".git" || path_.back() == "__pycache__" ||
+        (is_folder && fs::exists(entry.path() / kRunFile, error))) {
+      return true;
+    }
+    bool ignored = false;
+    for (const Pattern& pattern : patterns_) {
+      if ((is_folder || !pattern.folders_only) &&
+          Matches(pattern.parts,
+                  absl::MakeConstSpan(path_).subspan(pattern.depth))) {
+        ignored = !pattern.keeps;
+      }
+    }
+    return ignored;
+  }
+
+  absl::Status Add(const fs::directory_entry& entry) {
+    if (++entries_ > kMaxEntries || path_.size() > kMaxDepth) {
+      return BadInput("the folder has over ", WithCommas(kMaxEntries),
+                      " files or ", kMaxDepth,
+                      " levels; name those that are not the bot in .gitignore");
+    }
+    if (!entry.is_symlink() && entry.is_directory()) return Visit(entry);
+    // A link to a file counts as that file. Other links are not followed.
+    std::error_code error;
+    if (!entry.is_regular_file(error)) return absl::OkStatus();
+    std::ifstream file(entry.path(), std::ios::binary);
+    Hasher content("file");
+    while (file.read(buffer_.data(), std::ssize(buffer_)).gcount() > 0) {
+      content.Add(absl::string_view(buffer_).substr(0, file.gcount()));
+    }
+    if (!file.eof()) return BadInput("cannot read ", entry.path().native());
+    for (const std::string& part : path_) hasher_.Add("/").Add(part);
+    hasher_.AddNumber(0).Add(content.Finish());
+    return absl::OkStatus();
+  }
+
+  Hasher hasher_{"folder"};
+  std::vector<Pattern> patterns_;
+  Parts path_;
+  int entries_ = 0;
+  std::string buffer_ = std::string(size_t{1} << 16, '\0');
+};
+
+}  // namespace
+
+absl::StatusOr<Hash> HashFolder(const std::string& folder) {
+  try {
+    Walk walk;
+    RETURN_IF_ERROR(At(folder, walk.Visit(folder)));
+    return walk.Finish();
+  } catch (const fs::filesystem_error& error) {
+    return BadInput("cannot read ", error.path1().native(), ": ",
+                    error.code().message());
+  }
+}
+
+}  // namespace unoref

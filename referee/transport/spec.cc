@@ -1,0 +1,164 @@
+#include "referee/transport/spec.h"
+
+#include <sys/un.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "referee/bots/bots.h"
+#include "referee/log/disk_folder.h"
+#include "referee/status_macros.h"
+#include "referee/text/display.h"
+#include "referee/text/parse.h"
+#include "referee/text/toml.h"
+
+namespace unoref {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool TakeScheme(absl::string_view& text, absl::string_view scheme) {
+  if (!absl::StartsWithIgnoreCase(text, scheme)) return false;
+  text.remove_prefix(scheme.size());
+  return true;
+}
+
+// "bot" for `python3 -u bot.py`, and "random" for `unoref agent random
+// --delay`.
+std::string CommandStem(absl::string_view command) {
+  const std::vector<std::string> words =
+      absl::StrSplit(command, absl::ByAnyChar(" \t\n'\";"), absl::SkipEmpty());
+  std::string stem = "agent";
+  bool after_option = false;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const fs::path word = words[i];
+    after_option = after_option || words[i][0] == '-';
+    const std::string extension = word.extension();
+    if (i > 0 && extension.size() > 1 && absl::ascii_isalpha(extension[1])) {
+      return word.stem();
+    }
+    if (!after_option && word.has_filename()) stem = word.stem();
+  }
+  return stem;
+}
+
+absl::StatusOr<Spec> ParseHostAndPort(absl::string_view text, bool tls) {
+  const size_t colon = text.rfind(':');
+  const absl::string_view host = text.substr(0, colon);
+  const bool bracketed =
+      absl::StartsWith(host, "[") && absl::EndsWith(host, "]");
+  const auto allowed = [&](char c) {
+    return absl::ascii_isalnum(c) ||
+           absl::StrContains(bracketed ? "[]:." : "-._", c);
+  };
+  if (colon == absl::string_view::npos || host.empty() ||
+      !std::ranges::all_of(host, allowed)) {
+    return BadInput(Quoted(text), " is not HOST:PORT");
+  }
+  const absl::StatusOr<int> port = ParseInt(text.substr(colon + 1), 1, 65535);
+  RETURN_IF_ERROR(At("the port", port.status()));
+  Spec spec;
+  spec.stem = std::string(text);
+  spec.target =
+      absl::StrCat("dns:///", absl::AsciiStrToLower(host), ":", *port);
+  spec.tls = tls;
+  return spec;
+}
+
+absl::StatusOr<Spec> ParseSocket(absl::string_view text,
+                                 const fs::path& directory) {
+  if (absl::StartsWith(text, "///")) text.remove_prefix(2);
+  const fs::path path = (directory / std::string(text)).lexically_normal();
+  if (text.empty() || path.native().size() >= sizeof(sockaddr_un::sun_path)) {
+    return BadInput("a Unix socket's whole path must have 1 to ",
+                    sizeof(sockaddr_un::sun_path) - 1, " bytes");
+  }
+  Spec spec;
+  spec.stem = path.stem();
+  spec.target = UnixTarget(path.native());
+  return spec;
+}
+
+absl::StatusOr<Spec> ReadFolder(const fs::path& folder) {
+  const std::string path = folder / "agent.toml";
+  const absl::StatusOr<std::string> text = ReadSmallFile(path, kMaxTomlSize);
+  if (!text.ok()) {
+    return BadInput(text.status().message(),
+                    R"(; an agent's folder needs one, with run = "COMMAND")");
+  }
+  ASSIGN_OR_RETURN(const std::vector<TomlEntry> entries,
+                   ParseToml(path, *text));
+  Spec spec;
+  spec.stem = folder.filename();
+  spec.directory = folder;
+  spec.is_folder = true;
+  for (const TomlEntry& entry : entries) {
+    const absl::StatusOr<int> key =
+        ParseChoice("key", entry.key, {"run", "build"});
+    RETURN_IF_ERROR(At(entry.place, key.status()));
+    if (entry.type != TomlEntry::Type::kString ||
+        absl::StrContains(entry.text, '\0')) {
+      return BadInput(entry.place, ": ", entry.key,
+                      " must be one shell command, in quotes");
+    }
+    (*key == 0 ? spec.command : spec.build) = entry.text;
+  }
+  if (absl::StripAsciiWhitespace(spec.command).empty()) {
+    return BadInput(path,
+                    R"(: it needs a line such as run = "python3 bot.py")");
+  }
+  return spec;
+}
+
+}  // namespace
+
+absl::StatusOr<Spec> ParseSpec(absl::string_view text,
+                               const std::string& directory) {
+  text = absl::StripAsciiWhitespace(text);
+  if (absl::StrContains(text, '\0')) return BadInput("a SPEC has no NUL byte");
+  Spec spec;
+  if (TakeScheme(text, "builtin:")) {
+    ASSIGN_OR_RETURN(spec.bot, FindBot(text));
+    spec.stem = absl::AsciiStrToLower(absl::StripAsciiWhitespace(text));
+    return spec;
+  }
+  if (TakeScheme(text, "cmd:")) {
+    if (text.empty()) return BadInput("cmd: needs a command after it");
+    spec.stem = CommandStem(text);
+    spec.command = std::string(text);
+    spec.directory = directory;
+    return spec;
+  }
+  if (TakeScheme(text, "unix:")) return ParseSocket(text, directory);
+  if (TakeScheme(text, "tls://")) return ParseHostAndPort(text, /*tls=*/true);
+  std::error_code error;
+  const fs::path path =
+      fs::canonical(fs::path(directory) / std::string(text), error);
+  if (!text.empty() && fs::is_directory(path, error)) return ReadFolder(path);
+  const size_t colon = text.rfind(':');
+  if (colon != absl::string_view::npos && colon + 1 < text.size() &&
+      absl::ascii_isdigit(text[colon + 1])) {
+    return ParseHostAndPort(text, /*tls=*/false);
+  }
+  if (FindBot(text).ok()) {
+    return BadInput("there is no folder ", Quoted(text), "; did you mean ",
+                    Quoted(absl::StrCat("builtin:", text)), "?");
+  }
+  return BadInput(Quoted(text),
+                  " is no folder, and no other SPEC; use builtin:NAME, "
+                  "cmd:COMMAND, a folder with an agent.toml, HOST:PORT, "
+                  "unix:PATH or tls://HOST:PORT");
+}
+
+std::string UnixTarget(absl::string_view path) {
+  return "unix:" +
+         absl::StrReplaceAll(path, {{"%", "%25"}, {"?", "%3F"}, {"#", "%23"}});
+}
+
+}  // namespace unoref

@@ -1,0 +1,199 @@
+#include "referee/transport/switchboard.h"
+
+#include <fcntl.h>
+#include <grpc/support/log.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "referee/text/display.h"
+#include "referee/transport/capped_output.h"
+#include "referee/transport/connection.h"
+#include "referee/transport/started_agent.h"
+
+namespace unoref {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::steady_clock;
+
+constexpr milliseconds kProbeInterval(4);
+constexpr milliseconds kRedialInterval(100);
+constexpr milliseconds kGoodbyeTime(500);
+
+class GrpcSwitchboard final : public Switchboard {
+ public:
+  explicit GrpcSwitchboard(std::vector<Endpoint> endpoints)
+      : links_(endpoints.size()) {
+    for (size_t i = 0; i < endpoints.size(); ++i) {
+      links_[i].endpoint = std::move(endpoints[i]);
+    }
+  }
+
+  ~GrpcSwitchboard() override {
+    listener_ = nullptr;
+    for (Link& link : links_) {
+      if (link.connection) link.connection->SayGoodbye();
+    }
+    const auto busy = [](const Link& link) {
+      return link.connection && link.connection->busy();
+    };
+    const auto deadline = steady_clock::now() + kGoodbyeTime;
+    while (std::ranges::any_of(links_, busy) &&
+           steady_clock::now() < deadline) {
+      RunCompletion(milliseconds(5));
+    }
+    for (int agent = 0; agent < std::ssize(links_); ++agent) Disconnect(agent);
+    queue_.Shutdown();
+    void* tag = nullptr;
+    for (bool ok = false; queue_.Next(&tag, &ok);) {
+      delete static_cast<Completion*>(tag);
+    }
+  }
+
+  void Connect(int agent) override {
+    Disconnect(agent);
+    links_[agent].next_try = steady_clock::now();
+    connecting_.push_back(agent);
+  }
+
+  void Disconnect(int agent) override {
+    Link& link = links_[agent];
+    if (link.connection) std::exchange(link.connection, nullptr)->Close();
+    if (link.started) link.started->process().Stop();
+    link.stopping = link.started.has_value();
+    std::erase(connecting_, agent);
+  }
+
+  void Send(int agent, absl::string_view batch) override {
+    links_[agent].connection->Send(batch);
+  }
+
+  void Poll(Duration wait, Listener& listener) override {
+    listener_ = &listener;
+    for (const int agent : std::vector(connecting_)) TryToConnect(agent);
+    // One look may read only one socket, and find nothing in it for us. With no
+    // time to wait a clock may be about to run out, so all must be read.
+    const size_t looks = wait > Duration::zero() ? 1 : links_.size() + 2;
+    // An agent that never stops sending must not keep the referee here.
+    size_t budget = 64 * links_.size();
+    for (size_t empty = 0; empty < looks && budget > 0;) {
+      heard_ = false;
+      if (RunCompletion(wait)) {
+        --budget;
+        if (heard_) wait = Duration::zero();
+      } else {
+        ++empty;
+      }
+    }
+  }
+
+  std::string Evidence(int agent) const override {
+    const Link& link = links_[agent];
+    if (link.output.valid()) return LastOutput(link.output.get());
+    return link.dial_error.empty() ? "" : "\n  | " + Printable(link.dial_error);
+  }
+
+  const absl::Status& status() const override { return status_; }
+
+ private:
+  struct Link {
+    Endpoint endpoint;
+    Descriptor output;
+    std::optional<StartedAgent> started;
+    bool stopping = false;  // `started` must be gone before the next one.
+    std::shared_ptr<Connection> connection;
+    steady_clock::time_point next_try;
+    std::string dial_error;
+  };
+
+  bool RunCompletion(Duration wait) {
+    const gpr_timespec deadline =
+        wait > Duration::zero()
+            ? gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                           gpr_time_from_nanos(wait.count(), GPR_TIMESPAN))
+            : gpr_inf_past(GPR_CLOCK_MONOTONIC);
+    void* tag = nullptr;
+    bool ok = false;
+    if (queue_.AsyncNext(&tag, &ok, deadline) !=
+        grpc::CompletionQueue::GOT_EVENT) {
+      return false;
+    }
+    (*std::unique_ptr<Completion>(static_cast<Completion*>(tag)))(ok);
+    return true;
+  }
+
+  // Takes the next step, if it is due: wait for the old process, start the new
+  // one, see where it listens, dial.
+  void TryToConnect(int agent) {
+    Link& link = links_[agent];
+    const Spec& spec = link.endpoint.spec;
+    if (steady_clock::now() < link.next_try) return;
+    link.next_try = steady_clock::now() + kProbeInterval;
+    if (spec.command.empty()) return Dial(agent, spec.target);
+    if (!link.started) return status_.Update(Start(link));
+    if (const auto exit = link.started->process().ExitStatus()) {
+      link.started.reset();
+      if (std::exchange(link.stopping, false)) return;
+      std::erase(connecting_, agent);
+      return listener_->OnDown(agent, {DescribeExit(*exit)});
+    }
+    if (link.stopping) return;
+    if (const auto target = link.started->FindTarget()) Dial(agent, *target);
+  }
+
+  static absl::Status Start(Link& link) {
+    const std::string& path = link.endpoint.output_path;
+    if (!path.empty() && !link.output.valid()) {
+      link.output =
+          Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+      if (!link.output.valid()) return SystemError("write", path);
+    }
+    absl::StatusOr<StartedAgent> started =
+        StartedAgent::Start(link.endpoint.spec, link.output.get());
+    if (started.ok()) link.started = *std::move(started);
+    return started.status();
+  }
+
+  void Dial(int agent, const std::string& target) {
+    Link& link = links_[agent];
+    std::erase(connecting_, agent);
+    const auto tell = [this, agent](auto method) {
+      return [this, agent, method](const auto& news) {
+        heard_ = true;
+        if (listener_ != nullptr) (listener_->*method)(agent, news);
+      };
+    };
+    const auto try_later = [this, agent, &link](const std::string& cause) {
+      link.dial_error = cause;
+      link.next_try = steady_clock::now() + kRedialInterval;
+      connecting_.push_back(agent);
+    };
+    link.connection = std::make_shared<Connection>(
+        target, link.endpoint.spec.tls, queue_,
+        Connection::Handlers{tell(&Listener::OnUp), tell(&Listener::OnAnswers),
+                             tell(&Listener::OnDown), try_later});
+    link.connection->Greet();
+  }
+
+  grpc::CompletionQueue queue_;
+  std::vector<Link> links_;
+  std::vector<int> connecting_;
+  Listener* listener_ = nullptr;
+  bool heard_ = false;
+  absl::Status status_;
+};
+
+}  // namespace
+
+std::unique_ptr<Switchboard> Switchboard::Make(
+    std::vector<Endpoint> endpoints) {
+  // What an agent sends must not reach the terminal through gRPC's own log.
+  if (std::getenv("GRPC_VERBOSITY") == nullptr) {
+    gpr_set_log_function([](gpr_log_func_args*) {});
+  }
+  return std::make_unique<GrpcSwitchboard>(std::move(endpoints));
+}
+
+}  // namespace unoref

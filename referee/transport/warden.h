@@ -1,0 +1,26 @@
+// The small process between the referee and a command that it starts. It keeps
+// the command's output within bounds, and when the command or the referee ends,
+// even by SIGKILL, it stops everything that the command started.
+//
+// It is this same program, run under the name kWardenName, with:
+//   argv[1]  the shell command
+//   argv[2]  a folder to remove at the end, or ""
+//   fd 3     a pipe that closes when it is to stop
+//   fd 4     the file for the output; if it is closed, the output is its own
+// It exits as a shell would for the command.
+#ifndef REFEREE_TRANSPORT_WARDEN_H_
+#define REFEREE_TRANSPORT_WARDEN_H_
+
+#include "absl/strings/string_view.h"
+
+namespace unoref {
+
+inline constexpr absl::string_view kWardenName = "agent-warden";
+inline constexpr int kLifelineFd = 3;
+inline constexpr int kOutputFd = 4;
+
+int RunWarden(const char* command, const char* scratch_folder);
+
+}  // namespace unoref
+
+#endif  // REFEREE_TRANSPORT_WARDEN_H_
