@@ -1,0 +1,40 @@
+// Who plays whom. docs/tournaments.md describes each format.
+#ifndef REFEREE_TOURNAMENT_FORMAT_H_
+#define REFEREE_TOURNAMENT_FORMAT_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "referee/log/run_file.h"
+#include "referee/match/result.h"
+
+namespace unoref {
+
+// A pure function of its settings and the results so far, so that `resume` and
+// `verify` arrive at the same matches. Here matches count from 0. In a paired
+// schedule, each run of as many matches as there are seats is one table,
+// turned.
+class Format {
+ public:
+  virtual ~Format() = default;
+
+  virtual int64_t size() const = 0;
+
+  // How many matches have their seating, given the results so far.
+  virtual int64_t seated() const { return size(); }
+  virtual Seating At(int index) const = 0;
+
+  // Results come in the order of their matches.
+  virtual void Record(const MatchResult& /*result*/) {}
+
+  // By agent, how far it has got. Empty if ratings decide the ranks.
+  virtual std::vector<int> Progress() const { return {}; }
+};
+
+std::unique_ptr<Format> MakeFormat(const stored::Schedule& schedule,
+                                   int agents);
+
+}  // namespace unoref
+
+#endif  // REFEREE_TOURNAMENT_FORMAT_H_

@@ -1,0 +1,46 @@
+#ifndef REFEREE_TOURNAMENT_PLAN_H_
+#define REFEREE_TOURNAMENT_PLAN_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "referee/log/run_file.h"
+#include "referee/match/table.h"
+
+namespace unoref {
+
+inline constexpr int kMaxAgents = 1000;
+inline constexpr int kMaxMatches = 100'000'000;
+inline constexpr int kMaxStages = 100;
+inline constexpr int kMaxShards = 100'000;
+inline constexpr int kMaxFaultLimit = 1'000'000'000;
+inline constexpr int kMaxElo = 2000;
+inline constexpr int kMaxNameLength = 32;
+
+// A header that has been checked, and what follows from it.
+struct Plan {
+  // Takes any header at all. Tables borrow the plan, so it does not move.
+  static absl::StatusOr<std::unique_ptr<const Plan>> Make(
+      const stored::Header& header);
+
+  const stored::Schedule& schedule() const { return header.schedule(); }
+  int agents() const { return header.agents_size(); }
+  const std::string& name(int agent) const {
+    return header.agents(agent).name();
+  }
+
+  stored::Header header;
+  Setup setup;
+  Hash commitment;
+};
+
+// Up to 32 letters and digits of any script, `_`, `-` and `.`.
+absl::Status CheckAgentName(absl::string_view name);
+
+// The nearest thing to `text` that is a name.
+std::string ToAgentName(absl::string_view text, int length = kMaxNameLength);
+
+}  // namespace unoref
+
+#endif  // REFEREE_TOURNAMENT_PLAN_H_

@@ -1,0 +1,98 @@
+#include "referee/tournament/tournament.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "referee/tournament/rotation.h"
+
+namespace unoref {
+
+Tournament::Tournament(const Plan& plan)
+    : plan_(plan),
+      format_(MakeFormat(plan.schedule(), plan.agents())),
+      deal_size_(plan.schedule().paired() ? plan.schedule().seats() : 1),
+      deal_step_(std::max(plan.schedule().shard().count(), 1)),
+      first_deal_(
+          (plan.schedule().shard().index() + deal_step_ - 1) % deal_step_ + 1),
+      size_(static_cast<int>(
+          DivideUp(format_->size() / deal_size_ - first_deal_ + 1, deal_step_) *
+          deal_size_)),
+      tallies_(plan.agents()),
+      outcomes_{.agents = plan.agents(), .seats = plan.schedule().seats()} {
+  if (plan.schedule().has_test()) {
+    test_.emplace(plan.schedule().test().elo0(), plan.schedule().test().elo1());
+  }
+}
+
+int Tournament::MatchAt(int position) const {
+  const int deal = first_deal_ + position / deal_size_ * deal_step_;
+  return (deal - 1) * deal_size_ + position % deal_size_ + 1;
+}
+
+std::optional<int> Tournament::PositionOf(int match) const {
+  if (match < 1 || match > format_->size()) return std::nullopt;
+  const int deals_before = DealOf(match) - first_deal_;
+  if (deals_before % deal_step_ != 0) return std::nullopt;
+  return deals_before / deal_step_ * deal_size_ + (match - 1) % deal_size_;
+}
+
+std::optional<Fixture> Tournament::FixtureOf(int match) const {
+  if (match > format_->seated()) return std::nullopt;
+  return Fixture{match, DealOf(match), format_->At(match - 1)};
+}
+
+bool Tournament::Recorded(int position) const {
+  return position < counted_ || waiting_.contains(position);
+}
+
+void Tournament::Record(MatchResult result) {
+  if (decided()) return;
+  if (result.fixture.match != MatchAt(counted_)) {
+    const int position = PositionOf(result.fixture.match).value_or(size_);
+    waiting_.emplace(position, std::move(result));
+    return;
+  }
+  CountInTurn(result);
+  while (!decided() && !waiting_.empty() &&
+         waiting_.begin()->first == counted_) {
+    CountInTurn(waiting_.begin()->second);
+    waiting_.erase(waiting_.begin());
+  }
+  if (decided()) waiting_.clear();
+}
+
+void Tournament::CountStragglers() {
+  for (const auto& [position, result] : std::exchange(waiting_, {})) {
+    Count(result);
+  }
+}
+
+void Tournament::CountInTurn(const MatchResult& result) {
+  ++counted_;
+  Count(result);
+  format_->Record(result);
+  if (!test_) return;
+  const Seat seat = result.fixture.agents[0] == 0 ? 0 : 1;
+  pair_half_points_ +=
+      1 + result.seats[1 - seat].rank - result.seats[seat].rank;
+  if (counted_ % 2 == 0) test_->AddPair(std::exchange(pair_half_points_, 0));
+}
+
+void Tournament::Count(const MatchResult& result) {
+  ++matches_;
+  rounds_ += result.rounds;
+  decisions_ += result.decisions;
+  digest_.Add(result.digest);
+  matches_hash_.Add(result.last_hash);
+  outcomes_.Add(result);
+  for (Seat seat = 0; seat < result.fixture.agents.size(); ++seat) {
+    const int agent = result.fixture.agents[seat];
+    tallies_[agent].Add(result, seat);
+    if (!first_fault_ &&
+        result.seats[seat].illegal + result.seats[seat].timeouts > 0) {
+      first_fault_ = {result.fixture.match, agent};
+    }
+  }
+}
+
+}  // namespace unoref
