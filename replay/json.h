@@ -1,0 +1,25 @@
+#ifndef REPLAY_JSON_H_
+#define REPLAY_JSON_H_
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "referee/rules/options.h"
+#include "referee/rules/round.h"
+
+namespace unoref {
+
+using Json = nlohmann::ordered_json;
+
+// On one line and in ASCII, so that no text in it can act on a terminal.
+std::string Dump(const Json& json);
+
+// Every option, as a case's `rules` takes them.
+Json ToJson(const Options& options);
+
+// The state that `judge` prints.
+Json ToJson(const Round& round);
+
+}  // namespace unoref
+
+#endif  // REPLAY_JSON_H_

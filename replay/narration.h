@@ -1,0 +1,20 @@
+#ifndef REPLAY_NARRATION_H_
+#define REPLAY_NARRATION_H_
+
+#include <string>
+
+#include "absl/types/span.h"
+#include "referee/rules/event.h"
+
+namespace unoref {
+
+// Cards as text, in their own colours if `paint` is set.
+std::string ShowCards(absl::Span<const Card> cards, bool paint);
+
+// An event in words, to follow its seat's name: "plays R5". An event with no
+// seat is a whole clause.
+std::string Narrate(const Event& event, bool paint = false);
+
+}  // namespace unoref
+
+#endif  // REPLAY_NARRATION_H_
