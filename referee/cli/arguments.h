@@ -1,0 +1,78 @@
+// What a command takes, and what the user gave it.
+#ifndef REFEREE_CLI_ARGUMENTS_H_
+#define REFEREE_CLI_ARGUMENTS_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "referee/status_macros.h"
+
+namespace unoref {
+
+struct Flag {
+  enum class Type : uint8_t {
+    kSwitch,
+    kNumber,
+    kText,
+    kList,   // Repeated; an array in a file.
+    kTable,  // Repeated KEY=VALUE; a table in a file.
+    // These have no `--name`, only their place on the command line.
+    kOperand,
+    kOptionalOperand,
+    kOperands,
+  };
+
+  std::string name;
+  Type type;
+  std::string value_name;
+  std::string help;
+};
+
+struct Value {
+  // An error about this value, with its place.
+  absl::Status Blame(const absl::Status& status) const {
+    return At(place, status);
+  }
+  // The text as a path from the current folder.
+  std::string path() const;
+
+  std::string text;
+  std::string place;      // "--seats", or "contest.toml:3: seats"
+  std::string directory;  // Of the file that it came from, or empty.
+};
+
+class Arguments {
+ public:
+  void Add(const std::string& name, Value value);
+
+  bool Has(const std::string& name) const { return Find(name) != nullptr; }
+  // The last value given, or null.
+  const Value* Find(const std::string& name) const;
+  const std::vector<Value>& All(const std::string& name) const;
+
+  bool Switch(const std::string& name) const { return Text(name) == "true"; }
+  std::string Text(const std::string& name) const;
+  absl::StatusOr<int> Int(const std::string& name, int least, int most,
+                          int fallback) const;
+
+  // Reads the value, or else `fallback`, with a function from text to StatusOr.
+  template <typename Parse>
+  auto Read(const std::string& name, const std::string& fallback,
+            Parse parse) const -> decltype(parse(fallback)) {
+    const Value* value = Find(name);
+    if (value == nullptr) return parse(fallback);
+    auto result = parse(value->text);
+    RETURN_IF_ERROR(value->Blame(result.status()));
+    return result;
+  }
+
+ private:
+  std::map<std::string, std::vector<Value>> values_;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_ARGUMENTS_H_

@@ -1,0 +1,53 @@
+#ifndef REFEREE_CLI_COMMAND_H_
+#define REFEREE_CLI_COMMAND_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "referee/cli/arguments.h"
+
+namespace unoref {
+
+// Exit statuses.
+inline constexpr int kDone = 0;
+inline constexpr int kCheckFailed = 1;
+inline constexpr int kBadInput = 2;
+inline constexpr int kEnvironmentFailed = 3;
+inline constexpr int kInterrupted = 130;
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Flag> flags;
+  // Returns the exit status, or an error for `main` to print and map to one.
+  absl::StatusOr<int> (*run)(const Arguments& arguments);
+};
+
+inline Flag RunFolderOperand() {
+  return {"folder", Flag::Type::kOperand, "DIR", "A run folder"};
+}
+
+inline Flag JsonFlag() {
+  return {"json", Flag::Type::kSwitch, "", "Print one JSON object"};
+}
+
+// Each is in the file of its name.
+Command RunCommand();
+Command CompareCommand();
+Command ResumeCommand();
+Command StandingsCommand();
+Command MergeCommand();
+Command VerifyCommand();
+Command ReplayCommand();
+Command SecretCommand();
+Command JudgeCommand();
+Command AgentCommand();
+
+// Runs the command that the line names, or prints the help that it asks for.
+absl::StatusOr<int> Dispatch(const std::vector<Command>& commands, int argc,
+                             char** argv);
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_COMMAND_H_

@@ -1,0 +1,49 @@
+#include "referee/cli/command.h"
+#include "referee/cli/launch.h"
+#include "referee/cli/settings.h"
+#include "referee/text/parse.h"
+#include "referee/tournament/plan.h"
+
+namespace unoref {
+namespace {
+
+using enum Flag::Type;
+
+absl::StatusOr<double> ParseElo(const std::string& text) {
+  return ParseReal(text, -kMaxElo, kMaxElo);
+}
+
+absl::StatusOr<int> Compare(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(
+      stored::Header header,
+      ReadHeader(arguments, {*arguments.Find("new"), *arguments.Find("old")}));
+  ASSIGN_OR_RETURN(const int matches,
+                   arguments.Int("matches", 1, kMaxMatches, 50'000));
+  ASSIGN_OR_RETURN(const double elo0, arguments.Read("elo0", "0", ParseElo));
+  ASSIGN_OR_RETURN(const double elo1, arguments.Read("elo1", "10", ParseElo));
+  stored::Schedule& schedule = *header.mutable_schedule();
+  schedule.set_format(stored::Schedule::FORMAT_ROUND_ROBIN);
+  schedule.set_seats(2);
+  schedule.set_matches(matches);
+  schedule.set_paired(true);
+  schedule.mutable_test()->set_elo0(elo0);
+  schedule.mutable_test()->set_elo1(elo1);
+  return Launch(std::move(header), arguments);
+}
+
+}  // namespace
+
+Command CompareCommand() {
+  std::vector<Flag> flags = {
+      {"new", kOperand, "NEW", "The bot to test, as [NAME=]SPEC"},
+      {"old", kOperand, "OLD", "The bot to beat"},
+      {"elo0", kNumber, "ELO", "A lead that counts as not better (0)"},
+      {"elo1", kNumber, "ELO", "A lead that counts as better (10)"},
+      {"matches", kNumber, "N", "Give up after this many (50000)"},
+  };
+  for (const Flag& flag : PlayFlags()) flags.push_back(flag);
+  return {"compare", "Play paired deals until it is clear if NEW beats OLD",
+          flags, Compare};
+}
+
+}  // namespace unoref

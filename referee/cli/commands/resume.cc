@@ -1,0 +1,77 @@
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
+#include "referee/cli/play.h"
+#include "referee/cli/run_folder.h"
+#include "referee/cli/settings.h"
+#include "referee/cli/summary.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<std::vector<Spec>> UnchangedAgents(
+    const stored::Header& header) {
+  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
+  for (int i = 0; i < header.agents_size(); ++i) {
+    const stored::Agent& agent = header.agents(i);
+    ASSIGN_OR_RETURN(const std::string hash, ContentHash(specs[i]));
+    if (hash == agent.content_hash()) continue;
+    return BadInput("agent ", agent.name(),
+                    " has changed since the run began; put ",
+                    specs[i].directory,
+                    " back as it was, or start a new run (what a bot writes "
+                    "belongs in its .gitignore)");
+  }
+  for (int i = 0; i < header.agents_size(); ++i) {
+    RETURN_IF_ERROR(Build(specs[i], header.agents(i).name()));
+  }
+  return specs;
+}
+
+absl::StatusOr<int> Resume(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const int concurrency, ReadConcurrency(arguments));
+  ASSIGN_OR_RETURN(const auto folder,
+                   DiskFolder::Open(arguments.Text("folder")));
+  RETURN_IF_ERROR(folder->Lock());
+  ASSIGN_OR_RETURN(Audit audit, AuditFolder(*folder));
+  if (audit.damaged || !audit.state) {
+    return At(folder->path(), FirstProblem(audit));
+  }
+  if (audit.complete()) {
+    PrintSummary(*audit.state, folder->path(), arguments);
+    return kDone;
+  }
+  const bool all_played = audit.state->tournament->complete();
+  std::vector<Spec> specs;
+  if (!all_played) {
+    ASSIGN_OR_RETURN(specs, UnchangedAgents(audit.state->plan->header));
+  }
+  if (!audit.problems.empty()) {
+    std::cerr << "Repairing " << Printable(audit.problems[0].ToText())
+              << (all_played ? "\n" : "\nThe run will get a new seal.\n");
+  }
+  ASSIGN_OR_RETURN(RunState state, Recover(*folder, std::move(audit)));
+  if (!all_played) {
+    std::cerr << "Resuming after " << WithCommas(state.tournament->finished())
+              << " of " << Count(state.tournament->size(), "match") << ", with "
+              << WithCommas(std::ssize(state.unfinished)) << " in progress\n";
+    RETURN_IF_ERROR(Play(*folder, state, specs, concurrency));
+  } else if (!state.file.matches_hash()) {
+    RETURN_IF_ERROR(Run(*folder, state).Close(state.file.played()));
+  }
+  PrintSummary(state, folder->path(), arguments);
+  return kDone;
+}
+
+}  // namespace
+
+Command ResumeCommand() {
+  return {"resume",
+          "Go on with an unfinished run, under its own agents and options",
+          {RunFolderOperand(), ConcurrencyFlag(), JsonFlag()},
+          Resume};
+}
+
+}  // namespace unoref

@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <bit>
+
+#include "referee/cli/command.h"
+#include "referee/cli/launch.h"
+#include "referee/cli/settings.h"
+#include "referee/cli/tournament_file.h"
+#include "referee/text/display.h"
+#include "referee/text/parse.h"
+#include "referee/tournament/plan.h"
+
+namespace unoref {
+namespace {
+
+using enum Flag::Type;
+
+absl::StatusOr<int> ParseFormat(const std::string& text) {
+  return ParseChoice("format", text,
+                     {"round-robin", "gauntlet", "swiss", "knockout"});
+}
+
+absl::StatusOr<stored::Shard> ParseShard(const std::string& text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string::npos) {
+    return BadInput(Quoted(text), " is not I/N, such as 0/4");
+  }
+  ASSIGN_OR_RETURN(const int count,
+                   ParseInt(text.substr(slash + 1), 1, kMaxShards));
+  ASSIGN_OR_RETURN(const int index,
+                   ParseInt(text.substr(0, slash), 0, count - 1));
+  stored::Shard shard;
+  shard.set_index(index);
+  shard.set_count(count);
+  return shard;
+}
+
+absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments,
+                                              unsigned agents) {
+  ASSIGN_OR_RETURN(const int format,
+                   arguments.Read("format", "round-robin", ParseFormat));
+  ASSIGN_OR_RETURN(const int seats,
+                   arguments.Int("seats", kMinSeats, kMaxSeats, 2));
+  ASSIGN_OR_RETURN(const int matches,
+                   arguments.Int("matches", 1, kMaxMatches, 100));
+  stored::Schedule schedule;
+  schedule.set_format(static_cast<stored::Schedule::Format>(format + 1));
+  schedule.set_seats(seats);
+  schedule.set_matches(matches);
+  schedule.set_paired(arguments.Switch("paired"));
+  const bool swiss = schedule.format() == stored::Schedule::FORMAT_SWISS;
+  const auto log2 = static_cast<int>(std::bit_width(std::max(agents, 2U) - 1));
+  ASSIGN_OR_RETURN(const int stages,
+                   arguments.Int("stages", 1, kMaxStages, swiss ? log2 : 0));
+  schedule.set_stages(stages);
+  if (const Value* shard = arguments.Find("shard")) {
+    ASSIGN_OR_RETURN(*schedule.mutable_shard(),
+                     arguments.Read("shard", "", ParseShard));
+    if (!arguments.Has("seed") && !arguments.Has("secret-file")) {
+      return shard->Blame(BadInput(
+          "all shards need the same deals; add --seed or --secret-file"));
+    }
+  }
+  return schedule;
+}
+
+absl::StatusOr<int> RunTournament(const Arguments& given) {
+  ASSIGN_OR_RETURN(const Arguments arguments,
+                   WithTournamentFile(given, RunCommand().flags));
+  ASSIGN_OR_RETURN(stored::Header header,
+                   ReadHeader(arguments, arguments.All("agent")));
+  ASSIGN_OR_RETURN(*header.mutable_schedule(),
+                   ReadSchedule(arguments, header.agents_size()));
+  return Launch(std::move(header), arguments);
+}
+
+}  // namespace
+
+Command RunCommand() {
+  std::vector<Flag> flags = {
+      {"file", kOptionalOperand, "FILE",
+       "A TOML file whose keys are these flags"},
+      {"agent", kList, "[NAME=]SPEC",
+       "Repeat for each agent. SPEC is builtin:random,\n"
+       "builtin:careful, builtin:search, cmd:COMMAND, a\n"
+       "folder, HOST:PORT, unix:PATH or tls://HOST:PORT"},
+      {"format", kText, "NAME",
+       "round-robin (default), gauntlet, swiss or knockout"},
+      {"seats", kNumber, "N", "At a table, 2 to 10 (2)"},
+      {"matches", kNumber, "N",
+       "What each agent plays at least; in swiss and\n"
+       "knockout, a table in a stage (100)"},
+      {"stages", kNumber, "N", "For swiss (log2 of the agents, rounded up)"},
+      {"paired", kSwitch, "", "Play each deal again with the seats rotated"},
+      {"shard", kText, "I/N", "Play the deals whose number mod N is I"},
+  };
+  for (const Flag& flag : PlayFlags()) flags.push_back(flag);
+  return {"run", "Play a tournament and print the standings", flags,
+          RunTournament};
+}
+
+}  // namespace unoref

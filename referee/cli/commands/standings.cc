@@ -1,0 +1,30 @@
+#include "referee/cli/command.h"
+#include "referee/cli/run_folder.h"
+#include "referee/cli/summary.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<int> PrintStandings(const Arguments& arguments) {
+  if (arguments.Switch("csv") && arguments.Switch("json")) {
+    return BadInput("give only one of --csv and --json");
+  }
+  ASSIGN_OR_RETURN(const auto folder,
+                   DiskFolder::Open(arguments.Text("folder")));
+  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(*folder));
+  PrintSummary(state, folder->path(), arguments);
+  return kDone;
+}
+
+}  // namespace
+
+Command StandingsCommand() {
+  return {"standings",
+          "Print a run's standings, from its log",
+          {RunFolderOperand(),
+           {"csv", Flag::Type::kSwitch, "", "Print a table for a spreadsheet"},
+           JsonFlag()},
+          PrintStandings};
+}
+
+}  // namespace unoref

@@ -1,0 +1,127 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "absl/strings/match.h"
+#include "referee/cli/command.h"
+#include "referee/text/display.h"
+#include "referee/text/parse.h"
+
+namespace unoref {
+namespace {
+
+using Type = Flag::Type;
+
+bool IsOperand(const Flag& flag) { return flag.type >= Type::kOperand; }
+
+std::string OptionName(const Flag& flag) {
+  return IsOperand(flag) ? flag.value_name : "--" + flag.name;
+}
+
+class Help final : public CLI::Formatter {
+ public:
+  Help() {
+    column_width(24);
+    label("Positionals", "Arguments");
+    label("OPTIONS", "FLAGS");
+    label("SUBCOMMAND", "COMMAND");
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_positional() ? "" : " " + option->get_type_name();
+  }
+};
+
+void Declare(const Flag& flag, CLI::App& app) {
+  if (flag.type == Type::kSwitch) {
+    app.add_flag(OptionName(flag))->description(flag.help)->group("Flags");
+    return;
+  }
+  CLI::Option* option = app.add_option(OptionName(flag))
+                            ->description(flag.help)
+                            ->type_name(flag.value_name)
+                            ->group("Flags");
+  if (flag.type == Type::kOperands) option->expected(1, -1)->allow_extra_args();
+  if (!IsOperand(flag)) option->take_all();
+  if (flag.type == Type::kOperand || flag.type == Type::kOperands) {
+    option->required();
+  }
+}
+
+absl::Status Unexpected(const Command& command, const std::string& word) {
+  if (!absl::StartsWith(word, "--")) {
+    return BadInput("unexpected argument ", Quoted(word),
+                    "; put a value with spaces in quotes");
+  }
+  std::vector<std::string> names = {"--help"};
+  for (const Flag& flag : command.flags) {
+    if (!IsOperand(flag)) names.push_back(OptionName(flag));
+  }
+  const std::string typed = word.substr(0, word.find('='));
+  ASSIGN_OR_RETURN(
+      const int index,
+      ParseChoice("flag", typed,
+                  std::vector<absl::string_view>(names.begin(), names.end())));
+  return BadInput("unknown flag ", Quoted(typed), "; did you mean ",
+                  Quoted(names[index]), "?");
+}
+
+absl::StatusOr<int> RunParsed(const Command& command, const CLI::App& app) {
+  if (!app.remaining().empty()) return Unexpected(command, app.remaining()[0]);
+  Arguments arguments;
+  for (const Flag& flag : command.flags) {
+    for (std::string text : app.get_option(OptionName(flag))->results()) {
+      if (flag.type == Type::kSwitch) {
+        const absl::StatusOr<bool> on = ParseBool(text);
+        RETURN_IF_ERROR(At(OptionName(flag), on.status()));
+        text = *on ? "true" : "false";
+      }
+      arguments.Add(flag.name, {text, OptionName(flag), ""});
+    }
+  }
+  return command.run(arguments);
+}
+
+}  // namespace
+
+absl::StatusOr<int> Dispatch(const std::vector<Command>& commands, int argc,
+                             char** argv) {
+  const std::string first = argc > 1 ? argv[1] : "";
+  if (first == "--version") {
+    std::cout << "unoref " UNOREF_VERSION "\n";
+    return kDone;
+  }
+  std::vector<absl::string_view> names;
+  std::vector<std::vector<std::string>> rows;
+  for (const Command& command : commands) {
+    names.emplace_back(command.name);
+    rows.push_back({"  " + command.name, command.summary});
+  }
+  if (argc == 1 || first == "--help" || first == "-h" || first == "help") {
+    (argc == 1 ? std::cerr : std::cout)
+        << "A tournament referee and replay service for UNO bots\n"
+           "Usage: unoref COMMAND [FLAGS]\n\nCommands:\n"
+        << FormatTable("ll", rows)
+        << "\n`unoref COMMAND --help` lists a command's flags. To begin:\n"
+           "  unoref run --agent builtin:careful --agent builtin:random\n";
+    return argc == 1 ? kBadInput : kDone;
+  }
+  ASSIGN_OR_RETURN(const int index, ParseChoice("command", first, names));
+  const Command& command = commands[index];
+
+  CLI::App app(command.summary, "unoref " + command.name);
+  app.formatter(std::make_shared<Help>());
+  app.set_help_flag("-h,--help", "Print this help")->group("Flags");
+  app.allow_extras();
+  for (const Flag& flag : command.flags) Declare(flag, app);
+  try {
+    app.parse(argc - 1, argv + 1);
+  } catch (const CLI::CallForHelp&) {
+    std::cout << app.help();
+    return kDone;
+  } catch (const CLI::Error& error) {
+    return BadInput(error.what(), "; see unoref ", command.name, " --help");
+  }
+  return RunParsed(command, app);
+}
+
+}  // namespace unoref

@@ -1,0 +1,131 @@
+#include "referee/cli/entrants.h"
+
+#include <sys/mman.h>
+
+#include <filesystem>
+#include <iostream>
+#include <map>
+#include <set>
+#include <thread>
+
+#include "absl/strings/ascii.h"
+#include "referee/text/display.h"
+#include "referee/tournament/plan.h"
+#include "referee/transport/capped_output.h"
+#include "referee/transport/content_hash.h"
+#include "referee/transport/process.h"
+
+namespace unoref {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An `=` after a `:` or a `/` belongs to a command or a path.
+absl::StatusOr<stored::Agent> SplitName(const Value& value) {
+  stored::Agent agent;
+  const size_t mark = value.text.find_first_of("=:/");
+  const bool named = mark != std::string::npos && value.text[mark] == '=';
+  agent.set_spec(value.text.substr(named ? mark + 1 : 0));
+  if (named) {
+    agent.set_name(
+        std::string(absl::StripAsciiWhitespace(value.text.substr(0, mark))));
+    RETURN_IF_ERROR(CheckAgentName(agent.name()));
+  }
+  return agent;
+}
+
+// Gives each agent without a name its stem, numbered if that is not its alone.
+void NameTheRest(const std::vector<std::string>& stems,
+                 stored::Header& header) {
+  std::multiset<std::string> wanted;
+  for (int i = 0; i < header.agents_size(); ++i) {
+    const std::string& name = header.agents(i).name();
+    wanted.insert(name.empty() ? stems[i] : name);
+  }
+  std::map<std::string, int> numbers;
+  for (int i = 0; i < header.agents_size(); ++i) {
+    if (!header.agents(i).name().empty()) continue;
+    std::string name = stems[i];
+    if (wanted.count(name) > 1) {
+      const std::string stem = ToAgentName(name, kMaxNameLength - 5);
+      while (wanted.contains(name)) {
+        name = absl::StrCat(stem, "-", ++numbers[stem]);
+      }
+    }
+    header.mutable_agents(i)->set_name(name);
+  }
+}
+
+}  // namespace
+
+absl::Status AddAgents(const std::vector<Value>& values,
+                       stored::Header& header) {
+  if (values.size() > kMaxAgents) {
+    return BadInput("there are ", values.size(), " agents; the limit is ",
+                    WithCommas(kMaxAgents));
+  }
+  std::vector<std::string> stems;
+  std::set<std::string> targets;
+  for (const Value& value : values) {
+    absl::StatusOr<stored::Agent> agent = SplitName(value);
+    RETURN_IF_ERROR(value.Blame(agent.status()));
+    std::error_code error;
+    const fs::path directory = fs::canonical(
+        value.directory.empty() ? "." : value.directory.c_str(), error);
+    const absl::StatusOr<Spec> spec = ParseSpec(agent->spec(), directory);
+    RETURN_IF_ERROR(value.Blame(spec.status()));
+    if (!spec->target.empty() && !targets.insert(spec->target).second) {
+      return value.Blame(BadInput(
+          Quoted(agent->spec()),
+          " is entered twice, but one process may not hold two seats; start a "
+          "second one at another address"));
+    }
+    if (!spec->command.empty() || spec->target.starts_with("unix:")) {
+      agent->set_directory(directory);
+    }
+    stems.push_back(spec->stem.empty() ? "agent" : ToAgentName(spec->stem));
+    *header.add_agents() = *std::move(agent);
+  }
+  NameTheRest(stems, header);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
+  std::vector<Spec> specs;
+  for (const stored::Agent& agent : header.agents()) {
+    std::error_code error;
+    const bool exists = fs::is_directory(agent.directory(), error);
+    absl::StatusOr<Spec> spec =
+        ParseSpec(agent.spec(), exists ? agent.directory()
+                                       : fs::current_path(error).native());
+    RETURN_IF_ERROR(At("agent " + agent.name(), spec.status()));
+    specs.push_back(*std::move(spec));
+  }
+  return specs;
+}
+
+absl::Status Build(const Spec& spec, const std::string& name) {
+  if (spec.build.empty()) return absl::OkStatus();
+  std::cerr << "Building " << name << "\n";
+  const Descriptor output(memfd_create("build", MFD_CLOEXEC));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Process> process,
+                   Process::Start({.command = spec.build,
+                                   .directory = spec.directory,
+                                   .output_fd = output.get()}));
+  while (true) {
+    if (const std::optional<int> status = process->ExitStatus()) {
+      if (*status == 0) return absl::OkStatus();
+      return BadInput("the build of agent ", name, " ", DescribeExit(*status),
+                      LastOutput(output.get()));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+absl::StatusOr<std::string> ContentHash(const Spec& spec) {
+  if (!spec.is_folder) return "";
+  ASSIGN_OR_RETURN(const Hash hash, HashFolder(spec.directory));
+  return std::string(Bytes(hash));
+}
+
+}  // namespace unoref

@@ -1,0 +1,30 @@
+// From `[NAME=]SPEC` to agents that are named, built and ready to start.
+#ifndef REFEREE_CLI_ENTRANTS_H_
+#define REFEREE_CLI_ENTRANTS_H_
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "referee/cli/arguments.h"
+#include "referee/log/run_file.h"
+#include "referee/transport/spec.h"
+
+namespace unoref {
+
+// Checks each SPEC, and adds its agent to the header under a name of its own.
+absl::Status AddAgents(const std::vector<Value>& values,
+                       stored::Header& header);
+
+// Reads the SPECs of a header. Where the folder that one started from is gone,
+// as on another machine, it starts from the current one.
+absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header);
+
+// Runs a folder's `build`, if it has one.
+absl::Status Build(const Spec& spec, const std::string& name);
+
+// As the header keeps it: empty for an agent that is no folder.
+absl::StatusOr<std::string> ContentHash(const Spec& spec);
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_ENTRANTS_H_

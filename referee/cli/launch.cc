@@ -1,0 +1,94 @@
+#include "referee/cli/launch.h"
+
+#include <cmath>
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
+#include "referee/cli/play.h"
+#include "referee/cli/run_folder.h"
+#include "referee/cli/settings.h"
+#include "referee/cli/summary.h"
+#include "referee/text/display.h"
+#include "replay/json.h"
+
+namespace unoref {
+namespace {
+
+std::string DescribeSchedule(const Tournament& tournament) {
+  const Plan& plan = tournament.plan();
+  return absl::StrCat(tournament.test() ? "up to " : "",
+                      Count(tournament.size(), "match"), " between ",
+                      Count(plan.agents(), "agent"), " at ",
+                      plan.schedule().seats(), " seats, rules ",
+                      DescribeOptions(plan.setup.options));
+}
+
+void PrintDryRun(const Tournament& tournament, bool json) {
+  const Plan& plan = tournament.plan();
+  const int seats = plan.schedule().seats();
+  // Leaves out the gauntlet's first agent, who is at every table.
+  const int hero =
+      plan.schedule().format() == stored::Schedule::FORMAT_GAUNTLET ? 1 : 0;
+  const double each =
+      1.0 * tournament.size() * (seats - hero) / (plan.agents() - hero);
+  const double margin = ExpectedMargin(plan.agents(), seats, each);
+  if (json) {
+    std::cout << Dump({{"matches", tournament.size()},
+                       {"rating_margin", std::round(margin * 10) / 10}})
+              << "\n";
+    return;
+  }
+  const double gap =
+      margin * std::sqrt(2.0 * plan.agents() / (plan.agents() - 1));
+  std::cout << absl::StrFormat(
+      "This would play %s.\n"
+      "A typical rating's 95%% interval would be about +/-%.1f Elo%s, so "
+      "agents\n"
+      "within %.0f Elo could not be told apart. Four times the matches halve "
+      "that.\n",
+      DescribeSchedule(tournament), margin,
+      plan.schedule().paired() ? " or less" : "", std::ceil(gap));
+}
+
+}  // namespace
+
+absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const int concurrency, ReadConcurrency(arguments));
+  ASSIGN_OR_RETURN(const auto draft, Plan::Make(header));
+  const Value* out = arguments.Find("out");
+  if (out != nullptr && out->text.empty()) {
+    return out->Blame(BadInput("the folder's name is empty"));
+  }
+  const std::string path = out == nullptr ? "" : out->path();
+  RETURN_IF_ERROR(NewRunFolder::Check(path));
+  if (arguments.Switch("dry-run")) {
+    PrintDryRun(Tournament(*draft), arguments.Switch("json"));
+    return kDone;
+  }
+
+  ASSIGN_OR_RETURN(const std::vector<Spec> specs, ReadSpecs(header));
+  for (int i = 0; i < header.agents_size(); ++i) {
+    RETURN_IF_ERROR(Build(specs[i], header.agents(i).name()));
+  }
+  // After all the builds, since two agents may share a folder.
+  for (int i = 0; i < header.agents_size(); ++i) {
+    ASSIGN_OR_RETURN(*header.mutable_agents(i)->mutable_content_hash(),
+                     ContentHash(specs[i]));
+  }
+
+  ASSIGN_OR_RETURN(NewRunFolder made, NewRunFolder::Create(path, header));
+  DiskFolder& folder = made.folder();
+  ASSIGN_OR_RETURN(RunState state, ReadRunFile(folder));
+  std::cerr << "Playing " << DescribeSchedule(*state.tournament)
+            << "\nRun folder  " << Printable(folder.path()) << "\nCommitment  "
+            << ToHex(state.plan->commitment) << "\n";
+  const absl::Status played = Play(folder, state, specs, concurrency);
+  if (absl::IsInvalidArgument(played)) made.Discard();
+  RETURN_IF_ERROR(played);
+  PrintSummary(state, folder.path(), arguments);
+  return kDone;
+}
+
+}  // namespace unoref

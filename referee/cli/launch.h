@@ -1,0 +1,16 @@
+#ifndef REFEREE_CLI_LAUNCH_H_
+#define REFEREE_CLI_LAUNCH_H_
+
+#include "absl/status/statusor.h"
+#include "referee/cli/arguments.h"
+#include "referee/log/run_file.h"
+
+namespace unoref {
+
+// What `run` and `compare` do with their header: check it, build the agents,
+// make the run folder, play, and print the summary.
+absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments);
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_LAUNCH_H_

@@ -1,0 +1,49 @@
+#include <google/protobuf/stubs/logging.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/text/display.h"
+#include "referee/transport/warden.h"
+
+namespace unoref {
+namespace {
+
+int ExitStatus(const absl::Status& error) {
+  switch (error.code()) {
+    case absl::StatusCode::kInvalidArgument:
+    case absl::StatusCode::kNotFound:
+    case absl::StatusCode::kDataLoss:
+      return kBadInput;
+    case absl::StatusCode::kCancelled:
+      return kInterrupted;
+    default:
+      return kEnvironmentFailed;
+  }
+}
+
+int Main(int argc, char** argv) {
+  if (argc == 3 && argv[0] == kWardenName) return RunWarden(argv[1], argv[2]);
+  // A limit on file size is then an error like a full disk, not a sudden death.
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A message that cannot be decoded is reported where it is read.
+  google::protobuf::SetLogHandler(nullptr);
+
+  absl::StatusOr<int> result = Dispatch(
+      {RunCommand(), CompareCommand(), ResumeCommand(), StandingsCommand(),
+       MergeCommand(), VerifyCommand(), ReplayCommand(), SecretCommand(),
+       JudgeCommand(), AgentCommand()},
+      argc, argv);
+  if (!std::cout.flush() && result.ok()) {
+    result = absl::UnavailableError("cannot write to standard output");
+  }
+  if (result.ok()) return *result;
+  std::cerr << "unoref: " << PrintableLines(result.status().message()) << "\n";
+  return ExitStatus(result.status());
+}
+
+}  // namespace
+}  // namespace unoref
+
+int main(int argc, char** argv) { return unoref::Main(argc, argv); }

@@ -1,0 +1,244 @@
+#include "referee/cli/play.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <thread>
+
+#include "referee/cli/progress.h"
+#include "referee/cli/run_folder.h"
+#include "referee/status_macros.h"
+#include "referee/text/display.h"
+#include "referee/transport/switchboard.h"
+
+namespace unoref {
+namespace {
+
+using std::chrono::microseconds;
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+constexpr milliseconds kCommitInterval(100);
+
+std::atomic<bool> interrupted = false;
+
+// A second signal ends the process at once; the log is safe either way.
+void CatchInterrupts() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+// Each started agent takes four descriptors.
+void AllowManyFiles() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::clamp<rlim_t>(8192, limit.rlim_cur, limit.rlim_max);
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// Random, so that no id is used twice even with an agent that outlives a run.
+uint64_t FirstId() {
+  uint64_t id = 0;
+  std::memcpy(&id, FreshSecret().data(), sizeof id);
+  return (id >> 16) + 1;
+}
+
+class Referee {
+ public:
+  Referee(DiskFolder& folder, RunState& state, const std::vector<Spec>& specs,
+          int concurrency)
+      : folder_(folder),
+        state_(state),
+        plan_(*state.plan),
+        specs_(specs),
+        debug_(plan_.header.move_time_micros() == 0),
+        run_(folder, state),
+        progress_(*state.tournament, /*enabled=*/!debug_) {
+    Driver::Settings settings = {
+        .entrants = {},
+        .timing = {.move_time = microseconds(plan_.header.move_time_micros()),
+                   .start_time = microseconds(plan_.header.start_time_micros()),
+                   .strict = plan_.header.strict()},
+        .concurrency = debug_ ? 1 : concurrency};
+    for (const Spec& spec : specs) {
+      settings.entrants.push_back({spec.bot, FirstId()});
+    }
+    // An agent's queue and clock belong to one driver. Built-in bots have
+    // neither, so each core takes a driver, and plays a match at a time.
+    int drivers = 1;
+    if (std::ranges::all_of(specs, &Spec::bot)) {
+      const int most = std::exchange(settings.concurrency, 1);
+      drivers = std::min(CoreCount(), most > 0 ? most : kMaxConcurrency);
+    } else {
+      network_ = MakeNetwork();
+    }
+    while (std::ssize(drivers_) < drivers) {
+      drivers_.push_back(std::make_unique<Driver>(plan_.setup, settings, clock_,
+                                                  network_.get(), run_));
+    }
+  }
+
+  absl::Status AwaitAgents() {
+    Driver& driver = *drivers_[0];
+    const Duration say_at = clock_.Now() + seconds(3);
+    bool said = false;
+    for (bool waiting = network_ != nullptr; waiting && !interrupted;) {
+      driver.Listen();
+      RETURN_IF_ERROR(network_->status());
+      const bool say = !said && clock_.Now() >= say_at;
+      said = said || say;
+      waiting = false;
+      for (int agent = 0; agent < plan_.agents(); ++agent) {
+        const Line* line = driver.line(agent);
+        if (line == nullptr) continue;
+        if (line->start_failure() && !plan_.header.keep_going()) {
+          return BadInput(StartFailure(agent));
+        }
+        if (!line->starting()) continue;
+        waiting = true;
+        if (say)
+          progress_.Say("Waiting for " + plan_.name(agent) + " to serve");
+      }
+    }
+    for (int agent = 0; agent < plan_.agents(); ++agent) {
+      const Line* line = driver.line(agent);
+      if (line != nullptr && line->start_failure()) {
+        progress_.Say(StartFailure(agent) + "\nIt is retired.");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status PlayMatches() {
+    const microseconds before = state_.file.played();
+    const Duration began = clock_.Now();
+    const auto played = [&] {
+      return before + duration_cast<microseconds>(clock_.Now() - began);
+    };
+    absl::Status status;
+    {
+      std::vector<std::jthread> threads;
+      threads.reserve(drivers_.size());
+      for (const auto& driver : drivers_) {
+        threads.emplace_back([&] { Drive(*driver); });
+      }
+      while (status.ok() && !state_.tournament->complete() && !interrupted &&
+             !run_.stopped()) {
+        run_.AwaitCommit(kCommitInterval);
+        status = run_.Commit();
+        if (status.ok() && played() - state_.file.played() >= seconds(1)) {
+          status = state_.file.RecordTime(folder_, played());
+        }
+        SayNotices();
+        progress_.Draw(clock_.Now() - began);
+      }
+      run_.Stop();
+    }
+    RETURN_IF_ERROR(status);
+    RETURN_IF_ERROR(run_.Close(played()));
+    SayNotices();
+    SayDropped();
+    if (state_.tournament->complete()) return absl::OkStatus();
+    if (network_) RETURN_IF_ERROR(network_->status());
+    return absl::CancelledError(absl::StrCat(
+        "interrupted after ", WithCommas(state_.tournament->finished()), " of ",
+        Count(state_.tournament->size(), "match")));
+  }
+
+ private:
+  std::string OutputPath(int agent) const {
+    if (debug_ || specs_[agent].command.empty()) return "";
+    return std::filesystem::path(folder_.path()) / kAgentsFolder /
+           (plan_.name(agent) + ".log");
+  }
+
+  std::unique_ptr<Switchboard> MakeNetwork() const {
+    std::vector<Endpoint> endpoints;
+    endpoints.reserve(specs_.size());
+    for (int agent = 0; agent < plan_.agents(); ++agent) {
+      const std::filesystem::path path = OutputPath(agent);
+      std::error_code reported_on_opening;
+      std::filesystem::create_directory(path.parent_path(),
+                                        reported_on_opening);
+      endpoints.push_back({specs_[agent], path});
+    }
+    return Switchboard::Make(std::move(endpoints));
+  }
+
+  std::string StartFailure(int agent) const {
+    return absl::StrCat("agent ", plan_.name(agent), " did not start: it ",
+                        drivers_[0]->line(agent)->start_failure().value_or(""),
+                        network_->Evidence(agent));
+  }
+
+  void Drive(Driver& driver) {
+    while (!run_.stopped()) {
+      const bool busy = driver.Step();
+      if (network_ && !network_->status().ok()) run_.Stop();
+      if (!busy && !network_) run_.AwaitMatch();
+    }
+    driver.StoreAll();
+  }
+
+  void SayNotices() {
+    for (const auto& [agent, text] : run_.TakeNotices()) {
+      // A bot that crashes without end need not fill the screen.
+      const int count = ++notices_[agent];
+      if (count > 5 && !text.ends_with("retired")) continue;
+      std::string message =
+          absl::StrCat("Agent ", plan_.name(agent), " ", Printable(text));
+      if (count == 1 && !OutputPath(agent).empty()) {
+        absl::StrAppend(&message, " (its output: ", OutputPath(agent), ")");
+      }
+      progress_.Say(message);
+    }
+  }
+
+  void SayDropped() const {
+    for (int agent = 0; agent < plan_.agents(); ++agent) {
+      const Line* line = drivers_[0]->line(agent);
+      if (line == nullptr || line->dropped() == 0) continue;
+      progress_.Say(absl::StrCat("Dropped ", Count(line->dropped(), "answer"),
+                                 " from ", plan_.name(agent),
+                                 ": late, repeated or with an unknown id"));
+    }
+  }
+
+  DiskFolder& folder_;
+  RunState& state_;
+  const Plan& plan_;
+  const std::vector<Spec>& specs_;
+  const bool debug_;
+  const SteadyClock clock_;
+  Run run_;
+  Progress progress_;
+  std::map<int, int> notices_;
+  std::unique_ptr<Switchboard> network_;
+  std::vector<std::unique_ptr<Driver>> drivers_;
+};
+
+}  // namespace
+
+absl::Status Play(DiskFolder& folder, RunState& state,
+                  const std::vector<Spec>& specs, int concurrency) {
+  CatchInterrupts();
+  AllowManyFiles();
+  Referee referee(folder, state, specs, concurrency);
+  absl::Status status = referee.AwaitAgents();
+  if (absl::IsInvalidArgument(status)) return status;
+  if (status.ok()) status = referee.PlayMatches();
+  if (status.ok()) return status;
+  return {absl::IsCancelled(status) ? status.code()
+                                    : absl::StatusCode::kUnavailable,
+          absl::StrCat(status.message(), "; to go on: unoref resume ",
+                       ShellWord(folder.path()))};
+}
+
+}  // namespace unoref

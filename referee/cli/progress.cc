@@ -1,0 +1,99 @@
+#include "referee/cli/progress.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/time.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+constexpr const char* kClearLine = "\r\x1b[K";
+
+bool IsTerminal(int fd) {
+  const char* term = std::getenv("TERM");
+  return isatty(fd) == 1 &&
+         (term == nullptr || absl::string_view(term) != "dumb");
+}
+
+size_t Columns() {
+  winsize size = {};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  return size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string Bar(double fraction) {
+  constexpr size_t kWidth = 24;
+  std::string bar(static_cast<size_t>(std::clamp(fraction, 0.0, 1.0) * kWidth),
+                  '#');
+  bar.resize(kWidth, '-');
+  return "[" + bar + "]";
+}
+
+std::string WholeSeconds(double seconds) {
+  return absl::FormatDuration(absl::Seconds(static_cast<int64_t>(seconds)));
+}
+
+std::string Comparison(const SequentialTest& test, int pairs) {
+  const EloEstimate estimate = EstimateElo(test.counts());
+  return absl::StrFormat("%s %+.2f of %.2f  Elo %+.1f +/- %.1f  %s",
+                         Bar(std::abs(test.ratio()) / SequentialTest::kBound),
+                         test.ratio(), SequentialTest::kBound, estimate.elo,
+                         estimate.margin, Count(pairs, "pair"));
+}
+
+}  // namespace
+
+bool WantsColour(int fd) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return IsTerminal(fd) && (no_colour == nullptr || *no_colour == '\0');
+}
+
+Progress::Progress(const Tournament& tournament, bool enabled)
+    : tournament_(tournament),
+      enabled_(enabled && IsTerminal(STDERR_FILENO)),
+      finished_before_(tournament.finished()) {}
+
+Progress::~Progress() {
+  if (enabled_) std::cerr << kClearLine;
+}
+
+void Progress::Draw(Duration elapsed) {
+  if (!enabled_) return;
+  const auto& test = tournament_.test();
+  const std::string line =
+      test ? Comparison(*test, tournament_.matches() / 2) : Matches(elapsed);
+  std::cerr << kClearLine + line.substr(0, Columns() - 1);
+}
+
+std::string Progress::Matches(Duration elapsed) const {
+  const int finished = tournament_.finished();
+  const int size = std::max(tournament_.size(), 1);
+  const double seconds = std::chrono::duration<double>(elapsed).count();
+  std::string line =
+      absl::StrCat(Bar(1.0 * finished / size), " ", WithCommas(finished),
+                   " of ", Count(size, "match"));
+  if (seconds < 1) return line;
+  absl::StrAppend(&line, "  ", WholeSeconds(seconds));
+  // Many matches go at once, so the first few to end say little of the rate.
+  const int fresh = finished - finished_before_;
+  if (fresh > 0 && (fresh >= 4096 || 2 * finished >= size)) {
+    absl::StrAppend(&line, ", about ",
+                    WholeSeconds(1 + seconds * (size - finished) / fresh),
+                    " left");
+  }
+  return line;
+}
+
+void Progress::Say(const std::string& message) const {
+  std::cerr << (enabled_ ? kClearLine : "") + PrintableLines(message) + "\n";
+}
+
+}  // namespace unoref

@@ -1,0 +1,34 @@
+#ifndef REFEREE_CLI_PROGRESS_H_
+#define REFEREE_CLI_PROGRESS_H_
+
+#include <string>
+
+#include "referee/match/clock.h"
+#include "referee/tournament/tournament.h"
+
+namespace unoref {
+
+// Whether `fd` is a terminal that wants colours.
+bool WantsColour(int fd);
+
+// One line at the foot of standard error, if that is a terminal, with messages
+// above it.
+class Progress {
+ public:
+  Progress(const Tournament& tournament, bool enabled);
+  ~Progress();
+
+  void Draw(Duration elapsed);
+  void Say(const std::string& message) const;
+
+ private:
+  std::string Matches(Duration elapsed) const;
+
+  const Tournament& tournament_;
+  const bool enabled_;
+  const int finished_before_;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_PROGRESS_H_

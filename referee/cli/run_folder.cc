@@ -1,0 +1,120 @@
+#include "referee/cli/run_folder.h"
+
+#include <sched.h>
+
+#include <filesystem>
+
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "referee/status_macros.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kRuns = "runs";
+constexpr const char* kLatest = "runs/latest";
+
+absl::Status CannotMake(const std::string& path, const std::error_code& error) {
+  return absl::UnavailableError(
+      absl::StrCat("cannot make ", path, ": ", error.message()));
+}
+
+absl::StatusOr<std::string> MakeDatedFolder() {
+  const std::string stem =
+      fs::path(kRuns) /
+      absl::FormatTime("%Y-%m-%d_%H-%M-%S", absl::Now(), absl::LocalTimeZone());
+  for (int n = 1;; ++n) {
+    const std::string path = n == 1 ? stem : absl::StrCat(stem, "_", n);
+    std::error_code error;
+    if (fs::create_directories(path, error)) return path;
+    if (error) return CannotMake(path, error);
+  }
+}
+
+// The link is a convenience, so a file system without links does without.
+void LinkLatest(const fs::path& target) {
+  std::error_code error;
+  if (fs::is_symlink(kLatest, error)) fs::remove(kLatest, error);
+  if (!target.empty()) fs::create_directory_symlink(target, kLatest, error);
+}
+
+}  // namespace
+
+absl::Status NewRunFolder::Check(const std::string& path) {
+  std::error_code error;
+  if (!fs::exists(path, error) ||
+      (fs::is_directory(path, error) && fs::is_empty(path, error))) {
+    return absl::OkStatus();
+  }
+  if (fs::exists(fs::path(path) / kRunFile, error)) {
+    return BadInput("--out: ", path,
+                    " already holds a run; choose another folder, or go on "
+                    "with: unoref resume ",
+                    ShellWord(path));
+  }
+  return BadInput("--out: ", path,
+                  " is not an empty folder; choose a new or empty one");
+}
+
+absl::StatusOr<NewRunFolder> NewRunFolder::Create(
+    const std::string& path, const stored::Header& header) {
+  NewRunFolder made;
+  std::string actual = path;
+  std::error_code error;
+  if (path.empty()) {
+    ASSIGN_OR_RETURN(actual, MakeDatedFolder());
+  }
+  made.made_folder_ = path.empty() || fs::create_directories(path, error);
+  if (error) return CannotMake(path, error);
+  ASSIGN_OR_RETURN(made.folder_, DiskFolder::Open(actual));
+  RETURN_IF_ERROR(made.folder_->Lock());
+  RETURN_IF_ERROR(Check(actual));
+  if (path.empty()) {
+    made.linked_ = true;
+    made.previous_latest_ = fs::read_symlink(kLatest, error);
+    LinkLatest(fs::path(actual).filename());
+  }
+  const absl::Status written = RunFile::Create(*made.folder_, header).status();
+  if (written.ok()) return made;
+  made.Discard();
+  return written;
+}
+
+void NewRunFolder::Discard() {
+  const fs::path path = folder_->path();
+  std::error_code error;
+  fs::remove_all(path / kAgentsFolder, error);
+  for (const std::string& name :
+       folder_->List().value_or(std::vector<std::string>())) {
+    fs::remove(path / name, error);
+  }
+  if (made_folder_) fs::remove(path, error);
+  if (!linked_) return;
+  LinkLatest(previous_latest_);
+  rmdir(kRuns);
+}
+
+int CoreCount() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                         : 1;
+}
+
+absl::StatusOr<Audit> AuditFolder(const DiskFolder& folder) {
+  absl::StatusOr<Audit> audit = AuditLog(folder, CoreCount());
+  RETURN_IF_ERROR(At(folder.path(), audit.status()));
+  return audit;
+}
+
+absl::StatusOr<RunState> ReadSoundRun(const DiskFolder& folder) {
+  ASSIGN_OR_RETURN(Audit audit, AuditFolder(folder));
+  if (!audit.problems.empty() || !audit.state) {
+    return At(folder.path(), FirstProblem(audit));
+  }
+  return *std::move(audit.state);
+}
+
+}  // namespace unoref

@@ -1,0 +1,52 @@
+// Run folders as commands meet them: new ones, and ones to read.
+#ifndef REFEREE_CLI_RUN_FOLDER_H_
+#define REFEREE_CLI_RUN_FOLDER_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "referee/log/disk_folder.h"
+#include "replay/audit.h"
+
+namespace unoref {
+
+// Where started agents' output goes, inside a run folder.
+inline constexpr const char* kAgentsFolder = "agents";
+
+// A folder that is locked and was empty.
+class NewRunFolder {
+ public:
+  // Refuses a path that holds anything, and writes nothing.
+  static absl::Status Check(const std::string& path);
+
+  // With an empty path it makes runs/<date and time>, linked from runs/latest.
+  static absl::StatusOr<NewRunFolder> Create(const std::string& path,
+                                             const stored::Header& header);
+
+  DiskFolder& folder() { return *folder_; }
+
+  // Takes it all back, for a run that never began.
+  void Discard();
+
+ private:
+  NewRunFolder() = default;
+
+  std::unique_ptr<DiskFolder> folder_;
+  bool made_folder_ = false;
+  bool linked_ = false;
+  std::string previous_latest_;
+};
+
+// The cores that this process may use.
+int CoreCount();
+
+// Errors name the folder.
+absl::StatusOr<Audit> AuditFolder(const DiskFolder& folder);
+
+// The same, but any problem is an error too.
+absl::StatusOr<RunState> ReadSoundRun(const DiskFolder& folder);
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_RUN_FOLDER_H_

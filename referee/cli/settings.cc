@@ -1,0 +1,118 @@
+#include "referee/cli/settings.h"
+
+#include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
+#include "referee/log/disk_folder.h"
+#include "referee/text/display.h"
+#include "referee/text/parse.h"
+#include "referee/tournament/plan.h"
+
+namespace unoref {
+namespace {
+
+using enum Flag::Type;
+
+absl::Status ReadRules(const Arguments& arguments, stored::Header& header) {
+  ASSIGN_OR_RETURN(Options options, arguments.Read("rules", "classic", Preset));
+  for (const Value& rule : arguments.All("rule")) {
+    const size_t equals = rule.text.find('=');
+    if (equals == std::string::npos) {
+      return rule.Blame(BadInput(Quoted(rule.text),
+                                 " is not KEY=VALUE, such as stacking=mixed"));
+    }
+    RETURN_IF_ERROR(rule.Blame(SetOption(options, rule.text.substr(0, equals),
+                                         rule.text.substr(equals + 1))));
+  }
+  header.set_rules_version(kRulesVersion);
+  for (const auto& [key, value] : ListOptions(options)) {
+    stored::Option& option = *header.add_rules();
+    option.set_key(key);
+    option.set_value(value);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
+  ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path, 4096));
+  const absl::StatusOr<absl::string_view> body = WithoutByteOrderMark(text);
+  RETURN_IF_ERROR(At(path, body.status()));
+  absl::StatusOr<Secret> secret = ParseHash(*body);
+  if (secret.ok()) return secret;
+  return BadInput(path, " is not a secret (", secret.status().message(),
+                  "); make one with: unoref secret FILE");
+}
+
+absl::StatusOr<Secret> ReadSecret(const Arguments& arguments) {
+  const Value* seed = arguments.Find("seed");
+  const Value* file = arguments.Find("secret-file");
+  if (seed != nullptr && file != nullptr) {
+    return BadInput("--seed is for practice and --secret-file for a contest; ",
+                    "give only one");
+  }
+  if (seed != nullptr) return SecretFromSeed(seed->text);
+  if (file == nullptr) return FreshSecret();
+  absl::StatusOr<Secret> secret = ReadSecretFile(file->path());
+  RETURN_IF_ERROR(file->Blame(secret.status()));
+  return secret;
+}
+
+absl::StatusOr<int64_t> PositiveMicros(const std::string& text) {
+  ASSIGN_OR_RETURN(const auto duration, ParseDuration(text));
+  if (duration.count() > 0) return duration.count();
+  return BadInput(Quoted(text), " is too short; it must be at least 1us");
+}
+
+}  // namespace
+
+Flag ConcurrencyFlag() {
+  return {"concurrency", kNumber, "N",
+          "Matches in progress at once (chosen for speed)"};
+}
+
+std::vector<Flag> PlayFlags() {
+  return {
+      {"rules", kText, "PRESET", "classic (default), official or party"},
+      {"rule", kTable, "KEY=VALUE", "Change one option; repeat for more"},
+      {"seed", kText, "TEXT", "For practice: the same seed, the same deals"},
+      {"secret-file", kText, "FILE", "For a contest: from `unoref secret`"},
+      {"beacon", kText, "TEXT", "A public value to mix into the secret"},
+      {"move-time", kText, "TIME", "For one decision (1s)"},
+      {"start-time", kText, "TIME", "For an agent to come up (30s)"},
+      {"strict", kSwitch, "", "One open decision for each agent"},
+      {"debug", kSwitch, "", "No clock, one match at a time, agents' output"},
+      {"fault-limit", kNumber, "N", "Faults that forfeit a match (10)"},
+      {"keep-going", kSwitch, "", "Retire an agent that does not start"},
+      ConcurrencyFlag(),
+      {"dry-run", kSwitch, "", "Say what would be played, and stop"},
+      {"out", kText, "DIR", "The run folder (runs/<date and time>)"},
+      JsonFlag(),
+  };
+}
+
+absl::StatusOr<stored::Header> ReadHeader(const Arguments& arguments,
+                                          const std::vector<Value>& agents) {
+  stored::Header header;
+  RETURN_IF_ERROR(ReadRules(arguments, header));
+  ASSIGN_OR_RETURN(const int fault_limit,
+                   arguments.Int("fault-limit", 1, kMaxFaultLimit, 10));
+  ASSIGN_OR_RETURN(const int64_t move_time,
+                   arguments.Read("move-time", "1s", PositiveMicros));
+  ASSIGN_OR_RETURN(const int64_t start_time,
+                   arguments.Read("start-time", "30s", PositiveMicros));
+  ASSIGN_OR_RETURN(const Secret secret, ReadSecret(arguments));
+  header.set_fault_limit(fault_limit);
+  header.set_move_time_micros(arguments.Switch("debug") ? 0 : move_time);
+  header.set_start_time_micros(start_time);
+  header.set_strict(arguments.Switch("strict"));
+  header.set_keep_going(arguments.Switch("keep-going"));
+  header.set_secret(secret.data(), secret.size());
+  header.set_beacon(arguments.Text("beacon"));
+  RETURN_IF_ERROR(AddAgents(agents, header));
+  return header;
+}
+
+absl::StatusOr<int> ReadConcurrency(const Arguments& arguments) {
+  return arguments.Int("concurrency", 1, kMaxConcurrency, 0);
+}
+
+}  // namespace unoref

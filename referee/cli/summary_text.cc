@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_format.h"
+#include "referee/cli/summary.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string Elo(double rating) {
+  return std::abs(rating) < 0.5 ? "0" : absl::StrFormat("%+.0f", rating);
+}
+
+std::string RatingsTable(const Tournament& tournament,
+                         const std::vector<Standing>& standings) {
+  Rows rows = {{"Rank", "Agent", "Elo", "95% interval", "Matches", "Wins",
+                "Faults", "Think", "p99"}};
+  for (const Standing& row : standings) {
+    const Tally& tally = tournament.tally(row.agent);
+    const auto think = [&](double fraction) {
+      const auto time = tally.Think(fraction);
+      return time.count() == 0 ? "-" : FormatDuration(time);
+    };
+    rows.push_back(
+        {absl::StrCat(row.close_to_previous ? "~" : "", row.rank),
+         tournament.plan().name(row.agent), row.rated ? Elo(row.rating) : "-",
+         row.rated ? absl::StrCat(Elo(row.rating - row.margin), " to ",
+                                  Elo(row.rating + row.margin))
+                   : "-",
+         WithCommas(tally.matches), WithCommas(tally.wins),
+         WithCommas(tally.illegal + tally.timeouts), think(0.5), think(0.99)});
+  }
+  return FormatTable("rlrrrrrrr", rows);
+}
+
+std::string FaultsTable(const Tournament& tournament,
+                        const std::vector<Standing>& standings) {
+  Rows rows = {{"Agent", "Illegal", "Timeouts", "Missed UNO", "Forfeits"}};
+  for (const Standing& row : standings) {
+    const Tally& tally = tournament.tally(row.agent);
+    if (tally.illegal + tally.timeouts + tally.missed_uno + tally.forfeits ==
+        0) {
+      continue;
+    }
+    rows.push_back({tournament.plan().name(row.agent),
+                    WithCommas(tally.illegal), WithCommas(tally.timeouts),
+                    WithCommas(tally.missed_uno), WithCommas(tally.forfeits),
+                    tally.retired ? "retired" : ""});
+  }
+  return rows.size() == 1 ? ""
+                          : absl::StrCat("\n", FormatTable("lrrrrl", rows));
+}
+
+// Rounds up to two significant digits, since it is only a guess.
+std::string Roughly(double count) {
+  const double unit =
+      std::pow(10, std::max(std::floor(std::log10(count + 1)) - 1, 0.0));
+  return WithCommas(
+      std::llround(std::max(std::ceil(count / unit), 1.0) * unit));
+}
+
+std::string CloseNeighbours(const Tournament& tournament,
+                            const std::vector<Standing>& standings) {
+  const auto close =
+      std::ranges::find_if(standings, &Standing::close_to_previous);
+  if (close == standings.end()) return "";
+  const std::string pair =
+      absl::StrCat(tournament.plan().name(std::prev(close)->agent), " and ",
+                   tournament.plan().name(close->agent));
+  const std::string legend = "\n~ cannot be told apart from the agent above.\n";
+  if (close->matches_to_separate > kMaxMatches) {
+    return absl::StrCat(legend, "  No number of matches is likely to part ",
+                        pair, ".\n");
+  }
+  return absl::StrCat(legend, "  About ", Roughly(close->matches_to_separate),
+                      " more matches would part ", pair,
+                      ", if their gap holds.\n");
+}
+
+std::string Verdict(const Tournament& tournament, const SequentialTest& test) {
+  const std::string& first = tournament.plan().name(0);
+  const std::string& second = tournament.plan().name(1);
+  std::string sentence =
+      absl::StrCat("It is still undecided whether ", first, " is better than ",
+                   second, "; more matches would tell.");
+  if (test.verdict() == SequentialTest::Verdict::kBetter) {
+    sentence = absl::StrCat(first, " is better than ", second, ".");
+  } else if (test.verdict() == SequentialTest::Verdict::kNotBetter) {
+    sentence = absl::StrCat(first, " is not better than ", second, ".");
+  }
+  const EloEstimate estimate = EstimateElo(test.counts());
+  return absl::StrFormat(
+      "\n%s\nIts lead is %+.1f +/- %.1f Elo after %s, in a test of %g against "
+      "%g Elo.\n",
+      sentence, estimate.elo + 0.0, estimate.margin,
+      Count(tournament.matches() / 2, "pair"), test.elo0(), test.elo1());
+}
+
+}  // namespace
+
+std::string SummaryText(const RunState& state,
+                        const std::vector<Standing>& standings,
+                        const std::string& folder) {
+  const Tournament& tournament = *state.tournament;
+  const std::string path = Printable(ShellWord(folder));
+  std::string text = absl::StrCat("\n", RatingsTable(tournament, standings));
+  text += FaultsTable(tournament, standings);
+  const auto& test = tournament.test();
+  text += test ? Verdict(tournament, *test)
+               : CloseNeighbours(tournament, standings);
+  absl::StrAppend(&text, "\n", Count(tournament.matches(), "match"), ", ",
+                  Count(tournament.rounds(), "round"), " and ",
+                  Count(tournament.decisions(), "decision"), " in ");
+  absl::StrAppend(&text, FormatDuration(state.file.played()), "\n");
+  if (state.file.matches_hash()) {
+    absl::StrAppend(&text, "Digest  ", ToHex(tournament.digest()), "\nSeal    ",
+                    ToHex(state.file.seal()), "\n");
+  } else {
+    absl::StrAppend(&text, "The run is unfinished. To go on: unoref resume ",
+                    path, "\n");
+  }
+  if (const auto& fault = tournament.first_fault()) {
+    absl::StrAppend(&text, "\nThe first fault was by ",
+                    tournament.plan().name(fault->agent),
+                    ". To see it:\n  unoref replay ", path, " --match ");
+    absl::StrAppend(&text, fault->match, "\n");
+  }
+  return text;
+}
+
+}  // namespace unoref
