@@ -1,0 +1,36 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+unoref_library(test_support support unoref_replay unoref_bots)
+target_compile_definitions(
+  unoref_test_support PUBLIC UNOREF_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cc)
+add_executable(unit_tests ${test_sources})
+target_link_libraries(unit_tests PRIVATE unoref_test_support GTest::gmock_main)
+target_compile_options(unit_tests PRIVATE -O1)
+gtest_discover_tests(unit_tests DISCOVERY_TIMEOUT 60)
+
+add_executable(simulator simulator/main.cc simulator/simulation.cc)
+target_link_libraries(simulator PRIVATE unoref_test_support)
+add_test(NAME Simulator.EverySeedKeepsEveryPromise COMMAND simulator 1 1000)
+
+if(UNOREF_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  foreach(name log case answer)
+    add_executable(${name}_fuzzer fuzz/${name}_fuzzer.cc)
+    target_link_libraries(${name}_fuzzer PRIVATE unoref_test_support
+                                                 -fsanitize=fuzzer)
+  endforeach()
+endif()
+
+find_package(benchmark CONFIG REQUIRED)
+
+add_executable(core_bench EXCLUDE_FROM_ALL bench/rules_bench.cc
+                                           bench/ratings_bench.cc)
+target_link_libraries(core_bench PRIVATE unoref_tournament benchmark::benchmark)
+get_target_property(inlined unoref_rules INTERPROCEDURAL_OPTIMIZATION)
+if(inlined)
+  set_target_properties(core_bench PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
+add_executable(echo_bench EXCLUDE_FROM_ALL bench/echo.cc)
+target_link_libraries(echo_bench PRIVATE unoref_agent_grpc)

@@ -1,0 +1,232 @@
+"""Measures each speed and memory target beside its baseline, and prints the ratio.
+
+A shared machine's speed drifts, so the two sides of a row are measured in turn,
+several times, and the row shows the pair with the median ratio.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+UNOREF = str(BUILD / "unoref")
+SCRATCH = Path(tempfile.mkdtemp(prefix="bench-", dir=BUILD))
+BUILTIN = ["--agent", "builtin:random"]
+PROCESS = ["--agent", "cmd:unoref agent random"]
+SINGLE = ["--rule", "scoring=single_round"]
+PEERS = ("uno-engine", "rust", "fastchess")
+
+Measure = Callable[[], float]
+
+
+@dataclass
+class Usage:
+    output: str
+    seconds: float
+    megabytes: float
+
+    def json(self) -> Any:
+        return json.loads(self.output)
+
+
+@dataclass
+class Row:
+    name: str
+    unit: str
+    measure: Measure
+    baseline_name: str
+    baseline: Measure | None  # None for a peer that was not given.
+    at_least: float | None = None
+    at_most: float | None = None
+    repeats: int = 3
+
+
+def execute(*command: str) -> Usage:
+    began = time.perf_counter()
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"bench: this failed: {' '.join(command)}")
+    return Usage(output, time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+
+
+def run(*flags: str, matches: int, out: str = "run", one_core: bool = False) -> Usage:
+    shutil.rmtree(SCRATCH / out, ignore_errors=True)
+    pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
+    folder = ["--out", str(SCRATCH / out), "--seed", "bench", "--json"]
+    return execute(*pin, UNOREF, "run", *flags, "--matches", str(matches), *folder)
+
+
+def rate(*flags: str, matches: int, one_core: bool = False) -> Measure:
+    def measure() -> float:
+        summary = run(*flags, matches=matches, one_core=one_core).json()
+        return float(summary["decisions"] / summary["seconds"])
+
+    return measure
+
+
+def core(name: str, counter: str) -> Measure:
+    command = [str(BUILD / "tests/core_bench"), "--benchmark_format=json"]
+    flags = [f"--benchmark_filter={name}", "--benchmark_min_time=1"]
+    return lambda: float(execute(*command, *flags).json()["benchmarks"][0][counter])
+
+
+def echo(*shape: str) -> Measure:
+    def measure() -> float:
+        program = str(BUILD / "tests/echo_bench")
+        with tempfile.TemporaryDirectory() as folder:
+            socket = Path(folder) / "echo"
+            with subprocess.Popen([program, "serve", f"unix:{socket}"]) as server:
+                try:
+                    return float(execute(program, "ask", f"unix:{socket}", *shape).output)
+                finally:
+                    server.kill()
+
+    return measure
+
+
+@cache
+def stored(matches: int) -> Usage:
+    """A run of single rounds that later rows read."""
+    return run(*BUILTIN * 2, *SINGLE, matches=matches, out=str(matches))
+
+
+def reading(command: str, matches: int, *flags: str) -> Usage:
+    stored(matches)
+    return execute(UNOREF, command, str(SCRATCH / str(matches)), *flags)
+
+
+def opening(matches: int, match: int) -> Measure:
+    return lambda: 1e3 * reading("replay", matches, "--match", str(match)).seconds
+
+
+def log_bytes(*flags: str, matches: int) -> Measure:
+    def measure() -> float:
+        decisions = run(*flags, matches=matches).json()["decisions"]
+        size = sum(file.stat().st_size for file in (SCRATCH / "run").glob("*.unolog"))
+        return float(size / decisions)
+
+    return measure
+
+
+def speed_rows(peers: dict[str, Measure]) -> Iterator[Row]:
+    builtin = rate(*BUILTIN * 2, matches=32_768)
+    stream = rate(*PROCESS * 2, matches=3000)
+    strict = rate(*PROCESS * 2, "--strict", "--concurrency", "1", matches=20)
+    party = rate(*PROCESS * 10, "--seats", "10", "--rules", "party", matches=1500)
+    one_core = rate(*BUILTIN * 2, matches=16_384, one_core=True)
+    turns, decisions = core("Random", "turns"), core("Random", "decisions")
+    each = "decisions/s"
+    yield Row("rules alone", "turns/s", turns, "uno-engine", peers.get("uno-engine"), 25)
+    yield Row("rules alone", each, decisions, "the Rust peer", peers.get("rust"), 1)
+    yield Row("run, built-in", each, builtin, "uno-engine", peers.get("uno-engine"), 10)
+    yield Row("run, built-in", each, builtin, "one core", one_core, 1.7)
+    yield Row("run, stream", each, stream, "batched echo", echo("256", "4"), 0.5)
+    yield Row("run, stream", each, stream, "opaque echo", echo("256", "4", "opaque"), repeats=1)
+    yield Row("run, stream", each, stream, "fastchess", peers.get("fastchess"), 20)
+    yield Row("run, stream", each, stream, "run --strict", strict, 10, repeats=1)
+    yield Row("run --strict", each, strict, "single echo", echo("1", "1"), 0.8)
+    yield Row("party, 10 seats", each, party, "run, stream", stream, 0.5)
+
+
+def size_rows() -> Iterator[Row]:
+    million = 1_000_000
+
+    def playing(matches: int, *flags: str) -> Measure:
+        return lambda: run(*BUILTIN * 2, *flags, matches=matches).seconds
+
+    def limit(name: str, unit: str, measure: Measure, most: float) -> Row:
+        return Row(name, unit, measure, "the limit", lambda: most, at_most=1, repeats=1)
+
+    def verifying() -> float:
+        return execute(UNOREF, "verify", str(SCRATCH / "run")).seconds
+
+    def rating_field() -> float:
+        return float(run(*BUILTIN * 1000, *SINGLE, matches=1998).json()["seconds"])
+
+    yield Row("verify", "s", verifying, "run, built-in", playing(32_768), at_most=1)
+    yield limit("log, stream", "B/decision", log_bytes(*PROCESS * 2, matches=1000), 8)
+    yield limit("log, --strict", "B/decision", log_bytes(*PROCESS * 2, "--strict", matches=20), 8)
+    yield limit(
+        "log, single rounds", "B/decision", log_bytes(*PROCESS * 2, *SINGLE, matches=9000), 8
+    )
+    tenth = playing(million // 10, *SINGLE)
+    yield Row("a million rounds", "s", playing(million, *SINGLE), "100,000", tenth, at_most=11)
+    yield limit("run, a million", "MB", lambda: stored(million).megabytes, 200)
+    yield limit("verify, a million", "MB", lambda: reading("verify", million).megabytes, 200)
+    yield limit("standings, a million", "MB", lambda: reading("standings", million).megabytes, 200)
+    # The last match of a full segment is the slowest to find.
+    among_many, among_few = opening(million, 200 * 4096), opening(1000, 1000)
+    yield Row(
+        "open 1 of a million", "ms", among_many, "1 of 1,000", among_few, at_most=3, repeats=9
+    )
+    rating = core("RateAMillion", "real_time")
+    yield Row("rate 1,000 agents", "s", rating, "playing them", rating_field, at_most=1, repeats=1)
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def report(row: Row) -> bool:
+    """Prints the row, and returns whether it missed its target."""
+    if row.baseline is None:
+        value = figure(row.measure())
+        print(f"{row.name:21}{value:>11} {row.unit:12}{row.baseline_name:14}  not given (--peer)")
+        return False
+    pairs = [(row.baseline(), row.measure()) for _ in range(row.repeats)]
+    base, own = sorted(pairs, key=lambda pair: pair[1] / pair[0])[row.repeats // 2]
+    ratio = own / base
+    missed = not (row.at_least or 0) <= ratio <= (row.at_most or ratio)
+    target = f">= {row.at_least}" if row.at_least else f"<= {row.at_most}" if row.at_most else ""
+    print(
+        f"{row.name:21}{figure(own):>11} {row.unit:12}{row.baseline_name:14}{figure(base):>11}"
+        f"{ratio:7.2f}  {target}{'  MISSED' if missed else ''}",
+        flush=True,
+    )
+    return missed
+
+
+def shell_rate(command: str) -> Measure:
+    return lambda: float(execute("sh", "-c", command).output)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument(
+        "--peer",
+        action="append",
+        default=[],
+        metavar="NAME=COMMAND",
+        help=f"a shell command that prints a peer's rate a second; NAME is one of {PEERS}",
+    )
+    parser.add_argument("--only", default="", metavar="TEXT", help="rows whose name has this text")
+    arguments = parser.parse_args()
+    given = (peer.partition("=") for peer in arguments.peer)
+    peers = {name: shell_rate(command) for name, _, command in given}
+    if not set(peers) <= set(PEERS):
+        parser.error(f"--peer: NAME is one of {PEERS}")
+    print(f"{'work':21}{'measured':>11} {'':12}{'baseline':14}{'':11}{'ratio':>7}  target")
+    rows = [row for row in (*speed_rows(peers), *size_rows()) if arguments.only in row.name]
+    print(f"\n{sum(report(row) for row in rows)} of the measured rows missed their target.")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    finally:
+        shutil.rmtree(SCRATCH)

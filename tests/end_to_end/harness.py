@@ -1,0 +1,112 @@
+"""Runs the real program as a user would."""
+
+import contextlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("UNOREF_BUILD", "build")
+UNOREF = str(BUILD / "unoref")
+PATIENCE = 300  # Seconds, after which a test has hung.
+
+SERVED = "cmd:unoref agent random"
+SINGLE = "--rule scoring=single_round"
+
+
+def words(*parts):
+    """Strings are split at spaces; lists are taken as they are."""
+    return [str(w) for part in parts for w in (part.split() if isinstance(part, str) else part)]
+
+
+def agents(*specs):
+    return [word for spec in specs for word in ("--agent", spec)]
+
+
+def misfit(*arguments):
+    script = Path(__file__).with_name("misfit.py")
+    return "misfit=cmd:" + shlex.join([sys.executable, str(script), *map(str, arguments)])
+
+
+def unoref(*parts, status=0, **options):
+    done = subprocess.run(
+        [UNOREF, *words(*parts)], capture_output=True, text=True, timeout=PATIENCE, **options
+    )
+    assert done.returncode == status, done.stderr + done.stdout
+    return done
+
+
+def report(*parts, status=0):
+    output = unoref(*parts, "--json", status=status).stdout
+    assert output.count("\n") == 1
+    return json.loads(output)
+
+
+def play(*parts, out="run"):
+    """Plays a run, checks that it verifies, and returns its summary."""
+    summary = report("run --seed test --out", out, *parts)
+    verified = report("verify", out)
+    assert verified["complete"]
+    assert (verified["digest"], verified["seal"]) == (summary["digest"], summary["seal"])
+    return summary
+
+
+def row(summary, agent):
+    return next(row for row in summary["standings"] if row["agent"] == agent)
+
+
+def faults(summary):
+    return {row["agent"]: row["illegal"] + row["timeouts"] for row in summary["standings"]}
+
+
+def results(summary):
+    """What must not depend on how a run was played: all but times and the seal."""
+    rows = [{k: v for k, v in row.items() if "think" not in k} for row in summary["standings"]]
+    return summary | {"standings": rows, "seconds": None, "seal": None}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.005)
+
+
+def log_size(folder="run"):
+    return sum(file.stat().st_size for file in Path(folder).glob("matches-*.unolog"))
+
+
+def snapshot(folder):
+    return {
+        p: (p.read_bytes(), p.stat().st_mtime_ns) for p in Path(folder).rglob("*") if p.is_file()
+    }
+
+
+@contextlib.contextmanager
+def background(command, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **(pipes | options)) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def started(*parts, **options):
+    return background([UNOREF, *words(*parts)], **options)
+
+
+@contextlib.contextmanager
+def serving(bot, address="127.0.0.1:0"):
+    """Yields the address of a running `unoref agent`."""
+    with started("agent", bot, "--listen", [address]) as process:
+        yield process.stderr.readline().split("listening on ")[1].strip()
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

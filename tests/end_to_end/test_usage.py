@@ -1,0 +1,132 @@
+"""Wrong input gets exit 2 and one clear message, before anything is written."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+from harness import ROOT, agents, report, unoref
+
+TWO = "run --agent builtin:random --agent builtin:careful"
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("runn", "did you mean 'run'?"),
+        ("run", "needs at least 2 agents, not 0"),
+        (f"{TWO} --seats 3", "needs at least 3 agents, not 2"),
+        (f"{TWO} --seats 11", "--seats: '11' is not a whole number from 2 to 10"),
+        (f"{TWO} --seats", "--seats"),
+        (f"{TWO} --matchs 5", "did you mean '--matches'?"),
+        (f"{TWO} --move_time 1s", "did you mean '--move-time'?"),
+        (f"{TWO} --matches 0", "--matches: '0'"),
+        (f"{TWO} --matches 99999999999", "--matches: '99999999999'"),
+        (f"{TWO} --agent builtin:random --matches 100000000", "the limit is 100,000,000"),
+        (f"{TWO} --move-time 5", "--move-time: '5' is not a duration; give a number with a unit"),
+        (f"{TWO} --move-time 0s", "too short"),
+        (f"{TWO} --start-time inf", "longer than the limit"),
+        (f"{TWO} --rules crazy", "choose from: classic, official, party"),
+        (f"{TWO} --rule stackin=off", "did you mean 'stacking'?"),
+        (f"{TWO} --rule hand_size=11", "--rule: hand_size: '11'"),
+        (f"{TWO} --rule cut", "not KEY=VALUE"),
+        (f"{TWO} --format league", "--format: unknown format"),
+        (f"{TWO} --stages 3", "only for --format swiss"),
+        (f"{TWO} --shard 0/2", "add --seed or --secret-file"),
+        (f"{TWO} --shard 2/2 --seed x", "--shard: '2' is not a whole number from 0 to 1"),
+        (f"{TWO} --shard 0/2 --seed x --format swiss", "cannot split swiss"),
+        (f"{TWO} --seed x --secret-file y", "give only one"),
+        (f"{TWO} --secret-file y", "cannot read y"),
+        (f"{TWO} --secret-file /dev/zero", "larger than the limit"),
+        (f"{TWO} --concurrency 0", "--concurrency"),
+        (f"{TWO} --out ..", "not an empty folder"),
+        (f"{TWO} a.toml b.toml", "unexpected argument 'b.toml'"),
+        (f"{TWO} --agent builtin:carful", "did you mean 'careful'?"),
+        (f"{TWO} --agent random", "did you mean 'builtin:random'?"),
+        (f"{TWO} --agent nowhere", "is no folder, and no other SPEC"),
+        (f"{TWO} --agent .", "agent.toml"),
+        (f"{TWO} --agent cmd:", "needs a command"),
+        (f"{TWO} --agent localhost:70000", "the port"),
+        (f"{TWO} --agent http://localhost:1", "is not HOST:PORT"),
+        (f"{TWO} --agent unix:/{'x' * 200}", "1 to 107 bytes"),
+        (f"{TWO} --agent unix:a --agent unix:./a", "one process may not hold two seats"),
+        (f"{TWO} --agent <b>\x1b=builtin:random", "'<b>\\x1b' cannot be an agent's name"),
+        (f"{TWO} --agent {'é' * 33}=builtin:random", "up to 32"),
+        (f"{TWO} --agent a=builtin:random --agent a=builtin:random", "two agents are named 'a'"),
+        ("compare builtin:random", "OLD is required"),
+        ("compare builtin:random builtin:random --elo0 10", "--elo0 must be less than --elo1"),
+        ("compare builtin:random builtin:random --elo1 nan", "--elo1: 'nan'"),
+        ("verify nowhere", "cannot open the run folder nowhere"),
+        ("verify . --seal 12", "--seal: expected 64 hexadecimal digits"),
+        ("replay .", "--match is required"),
+        ("judge nowhere", "cannot read nowhere"),
+        ("agent random", "--listen"),
+        ("agent genius --listen 127.0.0.1:0", "choose from: random, careful, search"),
+    ],
+)
+def test_a_wrong_command_line_gets_one_message_and_writes_nothing(command, message):
+    done = unoref(command, status=2)
+    assert message in done.stderr
+    assert (done.stderr.count("\n"), done.stdout, os.listdir()) == (1, "", [])
+
+
+def test_agents_are_named_after_their_specs_and_numbered_if_that_repeats():
+    specs = [
+        "builtin:random",
+        "random-1=builtin:careful",
+        "BUILTIN:Random",
+        "बॉट_二=builtin:random",
+    ]
+    specs += ["cmd:X=1 unoref agent careful --delay 0.1us"]
+    names = {row["agent"] for row in report("run --matches 1", agents(*specs))["standings"]}
+    assert names == {"random-1", "random-2", "random-3", "बॉट_二", "careful"}
+
+
+def test_every_command_has_help_that_fits_a_terminal():
+    listing = unoref("--help").stdout
+    commands = [
+        line.split()[0] for line in listing.split("Commands:\n")[1].split("\n\n")[0].splitlines()
+    ]
+    assert len(commands) == 10
+    for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
+        assert "Usage: unoref " in text
+        assert max(map(len, text.splitlines())) <= 80
+
+
+def test_judge_goes_on_after_a_bad_case_and_its_status_is_the_worst():
+    good = '{"hands": ["R5 G7", "B1"], "discards": "R9", "expect": {"top": "R9"}}'
+    wrong = good.replace('"top": "R9"', '"top": "R5"')
+    Path("cases").write_bytes(f"\ufeff{good}\r\n\r\n{wrong}\r\n".encode())
+    assert 'line 3: top is "R9"' in unoref("judge cases", status=1).stderr
+    lines = unoref(
+        "judge -", input=f"{wrong}\nnonsense\n{'x' * 9_000_000}\n{good}", status=2
+    ).stdout
+    states = [json.loads(line) for line in lines.splitlines()]
+    assert [state.get("error", "")[:7] for state in states] == ["", "line 2:", "line 3:", ""]
+    Path("wide").write_bytes(good.encode("utf-16"))
+    assert "save it as UTF-8" in unoref("judge wide", status=2).stderr
+    unoref("judge", [ROOT / "tests/rules/cases/named.jsonl"])
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("move-tim = '1s'", "unknown key 'move-tim'; did you mean 'move-time'?"),
+        ("move-time = 5", "move-time: '5' is not a duration; give a number with a unit"),
+        ("move-time = 1s", "with text and durations in quotes"),
+        ("matches = '10'", "matches must be a number, without quotes"),
+        ("matches = 1.5", "'1.5' is not a whole number"),
+        ("paired = 'yes'", "paired must be true or false"),
+        ("Agent = []", "agent is set twice"),
+        ("[rules]", "the table of options is [rule]"),
+        ("rule = { cutt = true }", "did you mean 'cut'?"),
+        ("a" + ".a" * 100_000 + " = 1", "dots in one line"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_wrong_tournament_file_names_the_line_and_the_fix(line, message):
+    Path("t.toml").write_text(f"agent = ['builtin:random', 'builtin:random']\n\n{line}\n")
+    error = unoref("run t.toml", status=2).stderr
+    assert error.startswith("unoref: t.toml:3: ")
+    assert message in error
+    assert os.listdir() == ["t.toml"]

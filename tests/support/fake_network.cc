@@ -1,0 +1,120 @@
+#include "tests/support/fake_network.h"
+
+#include <algorithm>
+
+namespace unoref {
+
+FakeNetwork::FakeNetwork(std::vector<FakeAgent> agents) {
+  for (FakeAgent& agent : agents) agents_.push_back({std::move(agent)});
+}
+
+void FakeNetwork::Connect(int agent) {
+  Disconnect(agent);
+  ++agents_[agent].connections;
+  const std::optional<Duration> delay = agents_[agent].behaviour.start();
+  if (!delay) return;
+  due_.insert({now_ + *delay, {agent, [this, agent](Listener& listener) {
+                                 agents_[agent].up = true;
+                                 listener.OnUp(
+                                     agent, agents_[agent].behaviour.capacity);
+                               }}});
+}
+
+void FakeNetwork::Disconnect(int agent) {
+  std::erase_if(due_,
+                [&](const auto& due) { return due.second.agent == agent; });
+  agents_[agent] = {std::move(agents_[agent].behaviour),
+                    agents_[agent].connections};
+}
+
+void FakeNetwork::Send(int agent, absl::string_view batch) {
+  Agent& to = agents_[agent];
+  wire::PlayRequest request;
+  Expect(to.up, "only an agent that is up is sent anything");
+  Expect(batch.size() <= kMaxMessageSize, "a message has at most 1 MiB");
+  Expect(request.ParseFromString(std::string(batch)),
+         "a message can be decoded");
+  Expect(request.has_rules() != to.rules.has_value(), "the rules come once");
+  if (request.has_rules()) to.rules = request.rules();
+  for (const wire::ObserveRequest& ending : request.endings()) {
+    Hear(to, ending, ending.round());
+  }
+  for (wire::DecideRequest& decision : *request.mutable_decisions()) {
+    Expect(ids_.insert(decision.id()).second, "an id is never used again");
+    Hear(to, decision, decision.view().round());
+    *decision.mutable_rules() = to.rules.value_or(wire::Rules());
+    if (!to.stuck) React(agent, decision);
+  }
+}
+
+template <typename Message>
+void FakeNetwork::Hear(Agent& agent, const Message& message, int round) {
+  auto& [known_round, next_event] = agent.heard[message.match_id()];
+  Expect(round >= known_round, "rounds come in order");
+  if (std::exchange(known_round, round) != round) next_event = 0;
+  Expect(message.first_event() == next_event,
+         "each event comes once, in order");
+  next_event += message.events_size();
+}
+
+void FakeNetwork::React(int agent, wire::DecideRequest& decision) {
+  Agent& self = agents_[agent];
+  const Reaction reaction = self.behaviour.react();
+  self.busy_until = std::max(self.busy_until, now_) + reaction.think;
+  self.stuck = reaction.kind >= Reaction::kHang;
+  if (reaction.kind == Reaction::kHang) return;
+  if (self.stuck) {
+    const Loss loss = {"broke", reaction.kind == Reaction::kGarble};
+    due_.insert({self.busy_until, {agent, [=, this](Listener& listener) {
+                                     Disconnect(agent);
+                                     listener.OnDown(agent, loss);
+                                   }}});
+    return;
+  }
+  const absl::StatusOr<OwnedView> view = FromWire(decision);
+  Expect(view.ok(), "a decision has a whole view");
+  if (!view.ok()) return;
+  wire::PlayResponse response;
+  wire::DecideResponse& answer = *response.add_answers();
+  answer.set_id(decision.id());
+  ToWire(RandomAction(view->view(), decision.seed()), *answer.mutable_action());
+  if (reaction.kind == Reaction::kAnswerIllegally) {
+    ToWire({.kind = Action::Kind::kPlay, .cards = {kWild}},
+           *answer.mutable_action());
+    answer.set_note(std::string(1000, 'x'));
+  } else if (reaction.kind == Reaction::kAnswerNothing) {
+    answer.clear_action();
+  } else if (reaction.kind == Reaction::kAnswerTwice) {
+    response.add_answers()->set_id(decision.id());
+  } else if (reaction.kind == Reaction::kAnswerWithStrays) {
+    // An id from nowhere, and the newest one of any agent but this.
+    response.add_answers()->set_id(decision.id() + 1'000'000);
+    const bool newest_is_own = *ids_.rbegin() == decision.id();
+    response.add_answers()->set_id(newest_is_own ? 0 : *ids_.rbegin());
+  }
+  due_.insert({self.busy_until, {agent, [=](Listener& listener) {
+                                   listener.OnAnswers(agent, response);
+                                 }}});
+}
+
+void FakeNetwork::Poll(Duration wait, Listener& listener) {
+  const Duration next = due_.empty() ? Duration::max() : due_.begin()->first;
+  now_ = std::clamp(next, now_, now_ + wait);
+  while (!due_.empty() && due_.begin()->first <= now_) {
+    due_.extract(due_.begin()).mapped().happen(listener);
+  }
+}
+
+void FakeNetwork::PauseMachine(Duration time) {
+  now_ += time;
+  for (Agent& agent : agents_) agent.busy_until += time;
+  for (auto& [when, happening] : std::exchange(due_, {})) {
+    due_.emplace(when + time, std::move(happening));
+  }
+}
+
+void FakeNetwork::Expect(bool kept, const char* rule) {
+  if (!kept && breach_.empty()) breach_ = rule;
+}
+
+}  // namespace unoref

@@ -1,0 +1,114 @@
+#include "tests/support/rig.h"
+
+#include <stdexcept>
+
+#include "referee/status_macros.h"
+#include "replay/audit.h"
+
+namespace unoref {
+namespace {
+
+void Require(const absl::Status& status) {
+  if (!status.ok()) throw std::runtime_error(status.ToString());
+}
+
+Driver::Settings MakeSettings(int agents, const Timing& timing, int concurrency,
+                              const std::vector<BuiltinBot>& bots, int life) {
+  Driver::Settings settings = {{}, timing, concurrency};
+  for (int agent = 0; agent < agents; ++agent) {
+    settings.entrants.push_back(
+        {agent < std::ssize(bots) ? bots[agent] : nullptr,
+         static_cast<uint64_t>(1 + life * kMaxAgents + agent) << 32});
+  }
+  return settings;
+}
+
+}  // namespace
+
+stored::Header Contest::ToHeader() const {
+  stored::Header header;
+  header.set_rules_version(kRulesVersion);
+  for (const auto& [key, value] : ListOptions(options)) {
+    stored::Option& option = *header.add_rules();
+    option.set_key(key);
+    option.set_value(value);
+  }
+  header.set_fault_limit(fault_limit);
+  stored::Schedule& schedule = *header.mutable_schedule();
+  schedule.set_format(format);
+  schedule.set_seats(seats);
+  schedule.set_matches(matches);
+  schedule.set_paired(paired);
+  if (format == stored::Schedule::FORMAT_SWISS) schedule.set_stages(3);
+  for (int agent = 0; agent < agents; ++agent) {
+    header.add_agents()->set_name(absl::StrCat("bot", agent));
+  }
+  header.set_secret(std::string(Bytes(SecretFromSeed(seed))));
+  return header;
+}
+
+Options RandomOptions(Dice& dice) {
+  const auto flip = [&] { return dice.Below(2) == 0; };
+  const auto penalty = [&] { return 1 + dice.Below(flip() ? 3 : 20); };
+  return {.scoring = static_cast<Scoring>(dice.Below(3)),
+          .wild_four_test = static_cast<WildFourTest>(dice.Below(2)),
+          .missed_uno = static_cast<MissedUno>(dice.Below(2)),
+          .stacking = static_cast<Stacking>(dice.Below(3)),
+          .deflection = flip(),
+          .wild_four_colourless = flip(),
+          .cut = flip(),
+          .multi_play = flip(),
+          .target = 1 + dice.Below(200),
+          .hand_size = 1 + dice.Below(10),
+          .missed_uno_penalty = penalty(),
+          .illegal_move_penalty = penalty(),
+          .timeout_penalty = penalty(),
+          .max_turns = 1 + dice.Below(flip() ? 20 : 200),
+          .max_rounds = 1 + dice.Below(4)};
+}
+
+RunState BeginRun(MemoryFolder& folder, const stored::Header& header) {
+  Require(RunFile::Create(folder, header).status());
+  absl::StatusOr<RunState> state = ReadRunFile(folder);
+  Require(state.status());
+  return *std::move(state);
+}
+
+Rig::Rig(MemoryFolder& folder, RunState& state, FakeNetwork& network,
+         const Timing& timing, int concurrency,
+         const std::vector<BuiltinBot>& bots, int life)
+    : state_(state),
+      run_(folder, state),
+      driver_(
+          state.plan->setup,
+          MakeSettings(state.plan->agents(), timing, concurrency, bots, life),
+          network, &network, run_) {}
+
+bool Rig::started() const {
+  for (int agent = 0; agent < state_.plan->agents(); ++agent) {
+    const Line* line = driver_.line(agent);
+    if (line != nullptr && line->starting()) return false;
+  }
+  return true;
+}
+
+absl::Status Rig::PlayToEnd() {
+  while (!started()) driver_.Listen();
+  while (!state_.tournament->complete()) {
+    driver_.Step();
+    RETURN_IF_ERROR(run_.Commit());
+  }
+  return run_.Close(std::chrono::seconds(1));
+}
+
+RunState PlayBuiltin(MemoryFolder& folder, const stored::Header& header,
+                     const std::vector<BuiltinBot>& bots) {
+  std::vector<BuiltinBot> all = bots;
+  all.resize(header.agents_size(), RandomAction);
+  RunState state = BeginRun(folder, header);
+  FakeNetwork network({});
+  Require(Rig(folder, state, network, {}, 1, all).PlayToEnd());
+  return state;
+}
+
+}  // namespace unoref

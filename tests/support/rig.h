@@ -1,0 +1,61 @@
+// A whole referee on one thread: the real driver, log and tournament, over a
+// folder and a network that the test supplies.
+#ifndef TESTS_SUPPORT_RIG_H_
+#define TESTS_SUPPORT_RIG_H_
+
+#include <memory>
+#include <vector>
+
+#include "referee/chance/dice.h"
+#include "referee/tournament/run.h"
+#include "tests/support/fake_network.h"
+#include "tests/support/memory_folder.h"
+
+namespace unoref {
+
+struct Contest {
+  stored::Header ToHeader() const;
+
+  Options options = {};
+  int agents = 2;
+  int seats = 2;
+  int matches = 2;
+  int fault_limit = 10;
+  stored::Schedule::Format format = stored::Schedule::FORMAT_ROUND_ROBIN;
+  bool paired = false;
+  std::string seed = "test";
+};
+
+// Any options at all, with matches kept short.
+Options RandomOptions(Dice& dice);
+
+// Makes the run file, and reads it.
+RunState BeginRun(MemoryFolder& folder, const stored::Header& header);
+
+class Rig {
+ public:
+  // Agents are fake where `bots` has none. Each `life` has ids of its own.
+  Rig(MemoryFolder& folder, RunState& state, FakeNetwork& network,
+      const Timing& timing, int concurrency,
+      const std::vector<BuiltinBot>& bots = {}, int life = 0);
+
+  Driver& driver() { return driver_; }
+  Run& run() { return run_; }
+  bool started() const;
+
+  // Steps and commits until the run is complete, and seals it.
+  absl::Status PlayToEnd();
+
+ private:
+  RunState& state_;
+  Run run_;
+  Driver driver_;
+};
+
+// Plays a whole run between built-in bots.
+RunState PlayBuiltin(MemoryFolder& folder, const stored::Header& header,
+                     const std::vector<BuiltinBot>& bots = {});
+
+}  // namespace unoref
+
+#endif  // TESTS_SUPPORT_RIG_H_
