@@ -119,8 +119,9 @@ absl::StatusOr<Json> CaseFields::Expectations() const {
   RETURN_IF_ERROR(At("expect", expect.status()));
   for (const auto& [key, value] : expect->items()) {
     if (value.is_string()) {
-      value = key == "prompt" ? absl::AsciiStrToLower(AsText(value))
-                              : absl::AsciiStrToUpper(AsText(value));
+      const std::string text(absl::StripAsciiWhitespace(AsText(value)));
+      value = key == "prompt" ? absl::AsciiStrToLower(text)
+                              : absl::AsciiStrToUpper(text);
     }
     if (key != "hands" || !value.is_array()) continue;
     for (Json& hand : value) {

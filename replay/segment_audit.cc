@@ -1,6 +1,7 @@
 #include "replay/segment_audit.h"
 
 #include <algorithm>
+#include <map>
 
 #include "referee/status_macros.h"
 #include "replay/match_replay.h"
@@ -21,7 +22,7 @@ absl::StatusOr<SegmentAudit> AuditSegment(const Folder& folder,
                                           int64_t size) {
   const std::string name = SegmentName(segment);
   SegmentAudit audit;
-  std::vector<MatchState> matches(kMatchesPerSegment);
+  std::map<int, MatchState> matches;
   stored::MatchRecord record;
   FrameReader reader(folder, name, 0, size);
   while (true) {
@@ -43,8 +44,7 @@ absl::StatusOr<SegmentAudit> AuditSegment(const Folder& folder,
       audit.problems.push_back(misplaced(" does not belong in this file"));
       break;
     }
-    auto& [table, finished, failed] =
-        matches[(frame->match - 1) % kMatchesPerSegment];
+    auto& [table, finished, failed] = matches[frame->match];
     if (failed) continue;
     std::optional<Problem> problem =
         finished ? misplaced(" repeats a match that is over")
@@ -62,7 +62,7 @@ absl::StatusOr<SegmentAudit> AuditSegment(const Folder& folder,
   audit.whole_size = reader.offset();
   std::ranges::sort(audit.results, {},
                     [](const MatchResult& r) { return r.fixture.match; });
-  for (MatchState& match : matches) {
+  for (auto& [number, match] : matches) {
     if (match.table) audit.unfinished.push_back(std::move(match.table));
   }
   return audit;

@@ -16,15 +16,6 @@
 namespace unoref {
 namespace {
 
-std::string DescribeSchedule(const Tournament& tournament) {
-  const Plan& plan = tournament.plan();
-  return absl::StrCat(tournament.test() ? "up to " : "",
-                      Count(tournament.size(), "match"), " between ",
-                      Count(plan.agents(), "agent"), " at ",
-                      plan.schedule().seats(), " seats, rules ",
-                      DescribeOptions(plan.setup.options));
-}
-
 void PrintDryRun(const Tournament& tournament, bool json) {
   const Plan& plan = tournament.plan();
   const int seats = plan.schedule().seats();
@@ -43,7 +34,7 @@ void PrintDryRun(const Tournament& tournament, bool json) {
   const double gap =
       margin * std::sqrt(2.0 * plan.agents() / (plan.agents() - 1));
   std::cout << absl::StrFormat(
-      "This would play %s.\n"
+      "%s\n"
       "A typical rating's 95%% interval would be about +/-%.1f Elo%s, so "
       "agents\n"
       "within %.0f Elo could not be told apart. Four times the matches halve "
@@ -81,8 +72,8 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   ASSIGN_OR_RETURN(NewRunFolder made, NewRunFolder::Create(path, header));
   DiskFolder& folder = made.folder();
   ASSIGN_OR_RETURN(RunState state, ReadRunFile(folder));
-  std::cerr << "Playing " << DescribeSchedule(*state.tournament)
-            << "\nRun folder  " << Printable(folder.path()) << "\nCommitment  "
+  std::cerr << DescribeSchedule(*state.tournament) << "Run folder  "
+            << Printable(folder.path()) << "\nCommitment  "
             << ToHex(state.plan->commitment) << "\n";
   const absl::Status played = Play(folder, state, specs, concurrency);
   if (absl::IsInvalidArgument(played)) made.Discard();

@@ -180,9 +180,14 @@ class Referee {
 
   void Drive(Driver& driver) {
     while (!run_.stopped()) {
-      const bool busy = driver.Step();
-      if (network_ && !network_->status().ok()) run_.Stop();
-      if (!busy && !network_) run_.AwaitMatch();
+      driver.Listen();
+      // A signal may have reached the agents too, and their death is then no
+      // fault of theirs, so what was just heard is not played.
+      if (interrupted || (network_ && !network_->status().ok())) {
+        run_.Stop();
+      } else if (!driver.Play() && !network_) {
+        run_.AwaitMatch();
+      }
     }
     driver.StoreAll();
   }

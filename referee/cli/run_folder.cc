@@ -27,7 +27,7 @@ absl::StatusOr<std::string> MakeDatedFolder() {
       fs::path(kRuns) /
       absl::FormatTime("%Y-%m-%d_%H-%M-%S", absl::Now(), absl::LocalTimeZone());
   for (int n = 1;; ++n) {
-    const std::string path = n == 1 ? stem : absl::StrCat(stem, "_", n);
+    std::string path = n == 1 ? stem : absl::StrCat(stem, "_", n);
     std::error_code error;
     if (fs::create_directories(path, error)) return path;
     if (error) return CannotMake(path, error);
@@ -77,7 +77,7 @@ absl::StatusOr<NewRunFolder> NewRunFolder::Create(
     made.previous_latest_ = fs::read_symlink(kLatest, error);
     LinkLatest(fs::path(actual).filename());
   }
-  const absl::Status written = RunFile::Create(*made.folder_, header).status();
+  absl::Status written = RunFile::Create(*made.folder_, header).status();
   if (written.ok()) return made;
   made.Discard();
   return written;

@@ -39,14 +39,15 @@ Json RowJson(const Tournament& tournament, const Standing& row) {
 Json SummaryJson(const RunState& state,
                  const std::vector<Standing>& standings) {
   const Tournament& tournament = *state.tournament;
-  Json json = {{"complete", state.file.matches_hash().has_value()},
-               {"matches", tournament.matches()},
-               {"rounds", tournament.rounds()},
-               {"decisions", tournament.decisions()},
-               {"seconds", Milliseconds(state.file.played()) / 1e3},
-               {"digest", ToHex(tournament.digest())},
-               {"seal", ToHex(state.file.seal())},
-               {"commitment", ToHex(state.plan->commitment)}};
+  Json json = {
+      {"complete", state.file.matches_hash().has_value()},
+      {"matches", tournament.matches()},
+      {"rounds", tournament.rounds()},
+      {"decisions", tournament.decisions()},
+      {"seconds", std::chrono::duration<double>(state.file.played()).count()},
+      {"digest", ToHex(tournament.digest())},
+      {"seal", ToHex(state.file.seal())},
+      {"commitment", ToHex(state.plan->commitment)}};
   if (const auto& test = tournament.test()) {
     json["verdict"] = std::array{
         "undecided", "better", "not_better"}[static_cast<int>(test->verdict())];

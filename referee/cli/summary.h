@@ -16,6 +16,9 @@ namespace unoref {
 void PrintSummary(RunState& state, const std::string& folder,
                   const Arguments& arguments);
 
+// Labelled lines for the size of the schedule, its format and the rules.
+std::string DescribeSchedule(const Tournament& tournament);
+
 std::string SummaryText(const RunState& state,
                         const std::vector<Standing>& standings,
                         const std::string& folder);

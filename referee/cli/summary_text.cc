@@ -72,12 +72,12 @@ std::string CloseNeighbours(const Tournament& tournament,
                    tournament.plan().name(close->agent));
   const std::string legend = "\n~ cannot be told apart from the agent above.\n";
   if (close->matches_to_separate > kMaxMatches) {
-    return absl::StrCat(legend, "  No number of matches is likely to part ",
+    return absl::StrCat(legend, "  No number of matches is likely to part\n  ",
                         pair, ".\n");
   }
-  return absl::StrCat(legend, "  About ", Roughly(close->matches_to_separate),
-                      " more matches would part ", pair,
-                      ", if their gap holds.\n");
+  return absl::StrCat(legend, "  If their gap holds, about ",
+                      Roughly(close->matches_to_separate),
+                      " more matches would part\n  ", pair, ".\n");
 }
 
 std::string Verdict(const Tournament& tournament, const SequentialTest& test) {
@@ -100,6 +100,23 @@ std::string Verdict(const Tournament& tournament, const SequentialTest& test) {
 }
 
 }  // namespace
+
+std::string DescribeSchedule(const Tournament& tournament) {
+  const Plan& plan = tournament.plan();
+  const stored::Schedule& schedule = plan.schedule();
+  std::string format(kFormatNames[schedule.format() - 1]);
+  if (schedule.paired()) format += ", paired";
+  if (schedule.has_shard()) {
+    absl::StrAppend(&format, ", shard ", schedule.shard().index(), "/",
+                    schedule.shard().count());
+  }
+  return absl::StrFormat(
+      "Schedule    %s%s between %s at %d seats\nFormat      %s\nRules       "
+      "%s\n",
+      tournament.test() ? "up to " : "", Count(tournament.size(), "match"),
+      Count(plan.agents(), "agent"), schedule.seats(), format,
+      DescribeOptions(plan.setup.options));
+}
 
 std::string SummaryText(const RunState& state,
                         const std::vector<Standing>& standings,

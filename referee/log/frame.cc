@@ -109,7 +109,7 @@ absl::StatusOr<absl::string_view> FrameReader::Peek(size_t size) {
 // after it could be a frame.
 absl::StatusOr<std::optional<Frame>> FrameReader::TornOrDamaged(
     size_t bad_offset) {
-  const absl::Status damaged = absl::DataLossError(
+  absl::Status damaged = absl::DataLossError(
       absl::StrCat("the frame at byte ", offset_, " is damaged"));
   if (end_ - offset_ > kMaxTornTail) return damaged;
   ASSIGN_OR_RETURN(absl::string_view rest, Peek(end_ - offset_));

@@ -12,7 +12,7 @@ namespace {
 constexpr Duration kStoreInterval = std::chrono::milliseconds(800);
 constexpr size_t kMaxUnstored = size_t{256} << 10;
 
-constexpr int kPromptsPerClockReading = 32;
+constexpr int kPromptsPerClockReading = 16;
 constexpr int kMaxChosenConcurrency = 1024;
 
 }  // namespace
@@ -51,8 +51,7 @@ void Driver::Listen() {
   }
 }
 
-bool Driver::Step() {
-  Listen();
+bool Driver::Play() {
   clock_.Read();
   step_ends_ = clock_.real() + clock_.tick();
   out_of_time_ = false;

@@ -55,12 +55,12 @@ class Driver final : private Network::Listener, private Line::Owner {
   const Line* line(int agent) const { return lines_[agent].get(); }
 
   // Hears from agents and runs their clocks, for at most a few milliseconds.
-  // Call it until no line is starting, and then call `Step`.
+  // Call it until no line is starting, and from then on in turn with `Play`.
   void Listen();
 
-  // Listens, then plays for at most a few milliseconds. Returns whether any
-  // match is in progress.
-  bool Step();
+  // Applies what was heard and asks what follows, for at most a few
+  // milliseconds. Returns whether any match is in progress.
+  bool Play();
 
   // Stores what every match in progress has done so far.
   void StoreAll();

@@ -14,6 +14,10 @@ using std::chrono::seconds;
 constexpr int kMaxTimeoutsInARow = 20;
 constexpr int kMaxRestartsWithoutAnswer = 3;
 
+// A bot may repeat itself, but not so much that reading it slows the run.
+constexpr int kMaxJunk = 10'000;
+constexpr int kJunkForgivenPerAnswer = 10;
+
 Duration LongestSilence(const Timing& timing) {
   return std::max<Duration>(10 * timing.move_time, seconds(2));
 }
@@ -74,26 +78,32 @@ void Line::SendBatch() {
 
 void Line::OnUp(int capacity) {
   state_ = State::kUp;
+  junk_ = 0;
   capacity_ = timing_.strict ? 1 : std::clamp(capacity, 1, kMaxCapacity);
   queue_.Start(capacity_);
   batch_.Reset(setup_, duration_cast<microseconds>(timing_.move_time).count());
 }
 
 void Line::OnAnswers(const wire::PlayResponse& response) {
-  if (response.answers().empty()) return;
+  junk_ += std::max(response.answers_size(), 1);
   const Duration now = clock_.Read();
   // Answers that come together share the time that they took.
   const Duration think = std::max<Duration>(
-      (now - queue_.started()) / response.answers_size(), microseconds(1));
+      (now - queue_.started()) / std::max(response.answers_size(), 1),
+      microseconds(1));
   for (const wire::DecideResponse& answer : response.answers()) {
     const std::optional<Ask> ask = queue_.Answer(answer.id(), now);
     if (!ask) {
       ++dropped_;
       continue;
     }
+    junk_ = std::max(junk_ - kJunkForgivenPerAnswer, 0);
     timeouts_in_a_row_ = 0;
     restarts_without_answer_ = 0;
     owner_.Settle(*ask, FromWire(answer.action()), think, answer.note());
+  }
+  if (junk_ > kMaxJunk) {
+    OnDown({"sent a flood of answers to nothing", /*garbled=*/true});
   }
 }
 

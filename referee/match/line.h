@@ -87,6 +87,7 @@ class Line {
   int timeouts_in_a_row_ = 0;
   int restarts_without_answer_ = 0;
   int64_t dropped_ = 0;
+  int junk_ = 0;  // Recent empty messages and dropped answers.
   std::optional<std::string> start_failure_;
 };
 

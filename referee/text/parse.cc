@@ -43,11 +43,12 @@ size_t EditDistance(absl::string_view a, absl::string_view b) {
 absl::StatusOr<int> ParseChoice(absl::string_view noun, absl::string_view text,
                                 absl::Span<const absl::string_view> choices) {
   const std::string folded = Fold(text).substr(0, 100);
+  const auto* same = std::ranges::find(choices, folded, Fold);
+  if (same != choices.end()) return same - choices.begin();
   const auto distance = [&](absl::string_view choice) {
     return EditDistance(folded, Fold(choice));
   };
   const auto* nearest = std::ranges::min_element(choices, {}, distance);
-  if (distance(*nearest) == 0) return nearest - choices.begin();
   if (distance(*nearest) <= 1 + folded.size() / 4) {
     return BadInput("unknown ", noun, " ", Quoted(text), "; did you mean ",
                     Quoted(*nearest), "?");

@@ -2,6 +2,7 @@
 #ifndef REFEREE_TOURNAMENT_FORMAT_H_
 #define REFEREE_TOURNAMENT_FORMAT_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "referee/match/result.h"
 
 namespace unoref {
+
+// In the order of stored::Schedule::Format, which counts from 1.
+inline constexpr std::array<absl::string_view, 4> kFormatNames = {
+    "round-robin", "gauntlet", "swiss", "knockout"};
 
 // A pure function of its settings and the results so far, so that `resume` and
 // `verify` arrive at the same matches. Here matches count from 0. In a paired

@@ -1,7 +1,6 @@
 #include "referee/tournament/plan.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "absl/strings/match.h"
@@ -58,10 +57,10 @@ absl::Status CheckAgents(const stored::Header& header) {
 
 absl::Status CheckTest(const Schedule& schedule, int agents) {
   const stored::SequentialTest& test = schedule.test();
-  if (!(-kMaxElo <= test.elo0() && test.elo0() < test.elo1() &&
-        test.elo1() <= kMaxElo)) {
-    return BadInput("--elo0 must be less than --elo1");
-  }
+  // Written so that a NaN fails it.
+  const bool ordered = -kMaxElo <= test.elo0() && test.elo0() < test.elo1() &&
+                       test.elo1() <= kMaxElo;
+  if (!ordered) return BadInput("--elo0 must be less than --elo1");
   if (agents != 2 || !schedule.paired() || schedule.has_shard() ||
       schedule.format() != Schedule::FORMAT_ROUND_ROBIN) {
     return BadInput(

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "referee/status_macros.h"
 #include "referee/text/display.h"
 #include "referee/transport/capped_output.h"
 #include "referee/transport/connection.h"
@@ -150,10 +151,9 @@ class GrpcSwitchboard final : public Switchboard {
           Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
       if (!link.output.valid()) return SystemError("write", path);
     }
-    absl::StatusOr<StartedAgent> started =
-        StartedAgent::Start(link.endpoint.spec, link.output.get());
-    if (started.ok()) link.started = *std::move(started);
-    return started.status();
+    ASSIGN_OR_RETURN(link.started, StartedAgent::Start(link.endpoint.spec,
+                                                       link.output.get()));
+    return absl::OkStatus();
   }
 
   void Dial(int agent, const std::string& target) {

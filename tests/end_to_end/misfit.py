@@ -77,6 +77,10 @@ def misbehave(request, answer, context):
     elif habit == "babble":
         while context.is_active():
             yield b""
+            time.sleep(0.001)
+    elif habit == "flood":
+        while context.is_active():
+            yield b"\x0a\x00" * 500_000
     yield answer
 
 

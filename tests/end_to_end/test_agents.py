@@ -2,25 +2,24 @@
 
 import json
 import os
+import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from harness import (
-    BUILD,
     SERVED,
     SINGLE,
-    UNOREF,
     agents,
     faults,
     misfit,
     play,
     report,
     row,
+    started,
     unoref,
-    words,
+    wait_for,
 )
 
 # Each differs from the others, so that a hand shows which was applied.
@@ -96,7 +95,14 @@ def test_the_referee_plays_a_forfeited_seat_and_ranks_it_last():
 
 @pytest.mark.parametrize(
     ("habit", "illegal", "timeouts"),
-    [("crash", 0, 1), ("hang", 0, 1), ("babble", 0, 1), ("garbage", 1, 0), ("twice", 0, 0)],
+    [
+        ("crash", 0, 1),
+        ("hang", 0, 1),
+        ("babble", 0, 1),
+        ("flood", 1, 0),
+        ("garbage", 1, 0),
+        ("twice", 0, 0),
+    ],
 )
 def test_one_mishap_on_the_stream_costs_at_most_one_fault(habit, illegal, timeouts):
     field = agents(misfit(f"stream-{habit}", 30), SERVED)
@@ -112,15 +118,20 @@ def test_dropped_answers_are_counted():
 
 
 @pytest.mark.parametrize("habit", [("huge", 3, 2), ("huge", 3, 500), ("bomb", 0)])
-def test_a_huge_message_is_a_fault_and_memory_stays_bounded(habit):
-    """The referee alone is held to 400 MB, which the whole message would not fit in."""
-    spec = misfit(f"stream-{habit[0]}", *habit[1:]).replace("cmd:", "cmd:ulimit -Sd unlimited; ")
-    command = shlex.join([UNOREF, *words("run --json --matches 2 --move-time 30s", SINGLE)])
-    # A sanitizer needs more address space than any such limit.
-    limit = "" if BUILD.name == "debug" else "ulimit -Sd 400000; "
-    field = shlex.join(agents(spec, "builtin:random"))
-    output = subprocess.check_output(f"{limit}{command} {field}", shell=True, timeout=300)
-    assert faults(json.loads(output))["misfit"] >= 1
+def test_a_huge_message_is_a_fault_and_is_never_held_whole(habit, monkeypatch):
+    monkeypatch.setenv("ASAN_OPTIONS", "quarantine_size_mb=16")
+    field = agents(misfit(f"stream-{habit[0]}", *habit[1:]), "builtin:random")
+    peaks = []
+
+    def is_over():
+        status = Path(f"/proc/{referee.pid}/status").read_text()
+        peaks.extend(map(int, re.findall(r"VmHWM:\s*(\d+) kB", status)))
+        return referee.poll() is not None
+
+    with started("run --json --matches 2 --move-time 30s", SINGLE, field) as referee:
+        wait_for(is_over)
+        assert faults(json.loads(referee.stdout.read()))["misfit"] >= 1
+    assert max(peaks) < 300_000
 
 
 def test_a_bot_that_keeps_dying_is_retired_and_moves_no_rating_afterwards():

@@ -43,7 +43,7 @@ def test_every_format_plays_what_the_dry_run_says(shape, seats, count):
 def test_the_table_marks_neighbours_that_cannot_be_told_apart():
     table = unoref("run --seed test", BUILTIN).stdout
     assert [line.split()[0] for line in table.splitlines()[2:5]] == ["1", "2", "~3"]
-    assert "more matches would part random-" in table
+    assert "more matches would part\n  random-" in table
 
 
 def test_paired_matches_share_their_cards():

@@ -54,6 +54,8 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         (f"{TWO} --agent {'é' * 33}=builtin:random", "up to 32"),
         (f"{TWO} --agent a=builtin:random --agent a=builtin:random", "two agents are named 'a'"),
         ("compare builtin:random", "OLD is required"),
+        ("compare builtin:random builtin:random --seats 3", "two bots fill only 2 seats"),
+        ("agent random --listen 127.0.0.1:0 --delay -1s", "--delay: '-1s' is not a duration"),
         ("compare builtin:random builtin:random --elo0 10", "--elo0 must be less than --elo1"),
         ("compare builtin:random builtin:random --elo1 nan", "--elo1: 'nan'"),
         ("verify nowhere", "cannot open the run folder nowhere"),

@@ -76,6 +76,7 @@ void Fuzz(absl::string_view input) {
 }  // namespace unoref
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  google::protobuf::SetLogHandler(nullptr);
   unoref::Fuzz({data, size});
   return 0;
 }

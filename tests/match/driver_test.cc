@@ -26,7 +26,7 @@ FakeAgent Always(Reaction reaction, int capacity = 50) {
 // Agent 0 is under test, and the others answer at once.
 class Trial {
  public:
-  explicit Trial(FakeAgent agent, Contest contest = {.matches = 20},
+  explicit Trial(FakeAgent agent, const Contest& contest = {.matches = 20},
                  const Timing& timing = kTiming, int concurrency = 20)
       : network({std::move(agent), {.capacity = 50}, {.capacity = 50}}),
         state(BeginRun(folder, SingleRounds(contest).ToHeader())),
@@ -98,9 +98,9 @@ TEST(Clock, APauseOfTheRefereeOrTheMachineCostsNobody) {
   for (const auto pause :
        {&FakeNetwork::PauseReferee, &FakeNetwork::PauseMachine}) {
     Trial trial(Always({kAnswer, 99ms}));
-    while (!trial.rig.started()) trial.rig.driver().Listen();
+    trial.rig.AwaitAgents();
     for (int step = 0; step < 500; ++step) {
-      trial.rig.driver().Step();
+      trial.rig.Step();
       if (step % 7 == 0) (trial.network.*pause)(3s);
     }
     EXPECT_EQ(trial.Finish().timeouts, 0);
@@ -117,8 +117,8 @@ TEST(Clock, StrictKeepsOneDecisionOpenSoNoTimeCanBeBorrowed) {
                }},
               {.matches = 20},
               {.move_time = 100ms, .start_time = 30s, .strict = true});
-  while (!trial.rig.started()) trial.rig.driver().Listen();
-  for (; trial.rig.driver().Step(); in_this_step = 0) {
+  trial.rig.AwaitAgents();
+  for (; trial.rig.Step(); in_this_step = 0) {
   }
   EXPECT_EQ(most_in_one_step, 1);
 }
@@ -167,8 +167,8 @@ TEST(Restarts, ThirtySecondsOutOfReachRetireTheAgentWhileOtherTablesGoOn) {
                                        : std::nullopt;
   };
   Trial trial(agent, {.agents = 3, .matches = 12});
-  while (!trial.rig.started()) trial.rig.driver().Listen();
-  while (trial.network.Now() < 29s) trial.rig.driver().Step();
+  trial.rig.AwaitAgents();
+  while (trial.network.Now() < 29s) trial.rig.Step();
   ASSERT_EQ(trial.rig.run().Commit(), absl::OkStatus());
   EXPECT_EQ(trial.state.tournament->finished(), 6);
   EXPECT_TRUE(trial.Finish().retired);
@@ -197,9 +197,9 @@ TEST(Storing, ACrashLosesAtMostASecondOfAMatch) {
                  return Reaction{kAnswer, 90ms};
                }},
               {.options = {.hand_size = 10}, .matches = 20});
-  while (!trial.rig.started()) trial.rig.driver().Listen();
+  trial.rig.AwaitAgents();
   while (asked < 60) {
-    trial.rig.driver().Step();
+    trial.rig.Step();
     ASSERT_EQ(trial.rig.run().Commit(), absl::OkStatus());
   }
   absl::StatusOr<RunState> state =

@@ -109,13 +109,13 @@ class Simulation {
   absl::Status Live(Audit audit, int life, bool doomed) {
     ASSIGN_OR_RETURN(RunState state, Recover(folder_, std::move(audit)));
     Rig rig(folder_, state, network_, timing_, dice_.Below(8), bots_, life);
-    while (!rig.started()) rig.driver().Listen();
+    rig.AwaitAgents();
     const int last_step = doomed ? dice_.Below(OneIn(2) ? 100 : 2000) : -1;
     for (int step = 0; !state.tournament->complete(); ++step) {
       RETURN_IF_ERROR(Promise(step < kMaxSteps, "every run ends"));
       if (step == last_step && OneIn(3)) break;  // Ctrl-C.
       if (step == last_step) return absl::UnavailableError("killed");
-      rig.driver().Step();
+      rig.Step();
       if (OneIn(50))
         network_.PauseReferee(UpTo(OneIn(4) ? seconds(5) : timing_.move_time));
       if (OneIn(200))

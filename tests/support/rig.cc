@@ -84,18 +84,22 @@ Rig::Rig(MemoryFolder& folder, RunState& state, FakeNetwork& network,
           MakeSettings(state.plan->agents(), timing, concurrency, bots, life),
           network, &network, run_) {}
 
-bool Rig::started() const {
+void Rig::AwaitAgents() {
   for (int agent = 0; agent < state_.plan->agents(); ++agent) {
     const Line* line = driver_.line(agent);
-    if (line != nullptr && line->starting()) return false;
+    while (line != nullptr && line->starting()) driver_.Listen();
   }
-  return true;
+}
+
+bool Rig::Step() {
+  driver_.Listen();
+  return driver_.Play();
 }
 
 absl::Status Rig::PlayToEnd() {
-  while (!started()) driver_.Listen();
+  AwaitAgents();
   while (!state_.tournament->complete()) {
-    driver_.Step();
+    Step();
     RETURN_IF_ERROR(run_.Commit());
   }
   return run_.Close(std::chrono::seconds(1));

@@ -41,7 +41,9 @@ class Rig {
 
   Driver& driver() { return driver_; }
   Run& run() { return run_; }
-  bool started() const;
+  void AwaitAgents();
+  // Returns whether any match is in progress.
+  bool Step();
 
   // Steps and commits until the run is complete, and seals it.
   absl::Status PlayToEnd();

@@ -17,7 +17,6 @@ absl::StatusOr<int> ServeBot(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto bot, FindBot(name));
   ASSIGN_OR_RETURN(const auto delay,
                    arguments.Read("delay", "0s", ParseDuration));
-  if (delay.count() < 0) return BadInput("--delay: it cannot be negative");
   if (!arguments.Has("listen") && std::getenv("UNOREF_ADDRESS") == nullptr) {
     return BadInput(
         "there is no $UNOREF_ADDRESS to serve on; give one, such as ",

@@ -21,9 +21,16 @@ absl::StatusOr<int> Compare(const Arguments& arguments) {
                    arguments.Int("matches", 1, kMaxMatches, 50'000));
   ASSIGN_OR_RETURN(const double elo0, arguments.Read("elo0", "0", ParseElo));
   ASSIGN_OR_RETURN(const double elo1, arguments.Read("elo1", "10", ParseElo));
+  ASSIGN_OR_RETURN(const int seats,
+                   arguments.Int("seats", kMinSeats, kMaxSeats, 2));
+  if (seats != 2) {
+    return BadInput(
+        "--seats: two bots fill only 2 seats; for larger tables use ",
+        "unoref run --paired");
+  }
   stored::Schedule& schedule = *header.mutable_schedule();
   schedule.set_format(stored::Schedule::FORMAT_ROUND_ROBIN);
-  schedule.set_seats(2);
+  schedule.set_seats(seats);
   schedule.set_matches(matches);
   schedule.set_paired(true);
   schedule.mutable_test()->set_elo0(elo0);
@@ -40,6 +47,8 @@ Command CompareCommand() {
       {"elo0", kNumber, "ELO", "A lead that counts as not better (0)"},
       {"elo1", kNumber, "ELO", "A lead that counts as better (10)"},
       {"matches", kNumber, "N", "Give up after this many (50000)"},
+      {"seats", kNumber, "N", "Always 2"},
+      {"paired", kSwitch, "", "Always on"},
   };
   for (const Flag& flag : PlayFlags()) flags.push_back(flag);
   return {"compare", "Play paired deals until it is clear if NEW beats OLD",

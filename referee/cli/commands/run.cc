@@ -7,6 +7,7 @@
 #include "referee/cli/tournament_file.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
+#include "referee/tournament/format.h"
 #include "referee/tournament/plan.h"
 
 namespace unoref {
@@ -15,8 +16,7 @@ namespace {
 using enum Flag::Type;
 
 absl::StatusOr<int> ParseFormat(const std::string& text) {
-  return ParseChoice("format", text,
-                     {"round-robin", "gauntlet", "swiss", "knockout"});
+  return ParseChoice("format", text, kFormatNames);
 }
 
 absl::StatusOr<stored::Shard> ParseShard(const std::string& text) {

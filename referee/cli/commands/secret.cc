@@ -22,7 +22,7 @@ absl::StatusOr<int> MakeSecret(const Arguments& arguments) {
   if (!file.valid()) return SystemError("write", path);
   const Secret secret = FreshSecret();
   if (!file.Write(ToHex(secret) + "\n") || fsync(file.get()) != 0) {
-    const absl::Status failure = SystemError("write", path);
+    absl::Status failure = SystemError("write", path);
     unlink(path.c_str());
     return failure;
   }

@@ -2,6 +2,7 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/run_folder.h"
+#include "referee/cli/summary.h"
 #include "referee/text/display.h"
 #include "replay/json.h"
 
@@ -65,7 +66,8 @@ void PrintText(const Audit& audit) {
   }
   const RunState& state = *audit.state;
   std::cout << "Verified " << Count(state.tournament->matches(), "match")
-            << ": every event follows from the secret and the inputs.\n";
+            << ": every event follows from the secret and the inputs.\n"
+            << DescribeSchedule(*state.tournament);
   if (audit.complete()) {
     std::cout << "Digest      " << ToHex(state.tournament->digest())
               << "\nSeal        " << ToHex(state.file.seal()) << "\n";
