@@ -32,6 +32,7 @@ class Batch {
   // A batch that is not full has room for anything.
   bool full() const;
   bool empty() const { return bytes().empty(); }
+  int decisions() const { return decisions_; }
   // An encoded PlayRequest.
   absl::string_view bytes() const { return writer_.bytes(); }
   void Clear();

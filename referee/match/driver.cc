@@ -13,7 +13,7 @@ constexpr Duration kStoreInterval = std::chrono::milliseconds(800);
 constexpr size_t kMaxUnstored = size_t{256} << 10;
 
 constexpr int kPromptsPerClockReading = 16;
-constexpr int kMaxChosenConcurrency = 1024;
+constexpr int kMaxChosenConcurrency = 2048;
 
 }  // namespace
 

@@ -59,7 +59,10 @@ void Line::TellEnding(Ask ask) {
 
 void Line::Flush() {
   Fill();
-  if (state_ == State::kUp && !batch_.empty()) SendBatch();
+  // A message costs as much as dozens of decisions, so a batch goes on growing
+  // while the agent has more than that to work on.
+  const bool busy = queue_.unsettled() > 2 * batch_.decisions();
+  if (state_ == State::kUp && !batch_.empty() && !busy) SendBatch();
 }
 
 void Line::Fill() {

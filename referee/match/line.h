@@ -50,7 +50,7 @@ class Line {
   uint64_t NewMatchId() { return next_match_id_++; }
   void AskFor(Ask ask);
   void TellEnding(Ask ask);
-  // Sends all that there is room for.
+  // Sends what is waiting, unless the agent is better left to its work.
   void Flush();
 
   void OnUp(int capacity);

@@ -55,6 +55,8 @@ class Queue {
   Ask GiveUpOldest();
 
   bool timing() const { return !stalled_ && oldest_id_ < unsent_id_; }
+  // Of the decisions that have been opened, sent or not.
+  int unsettled() const { return unsettled_; }
   bool stalled() const { return stalled_; }
   // When the running clock, or that of the decision given up, started.
   Duration started() const { return started_; }
