@@ -58,6 +58,11 @@ bool Driver::Play() {
   while (!out_of_time_ && (!ready_.empty() || OpenTable())) {
     const int index = ready_.front();
     ready_.pop_front();
+    if (ready_.size() > 2) {
+      slots_[ready_[2]].table->PrefetchState();
+      slots_[ready_[0]].table->PrefetchRecord();
+      __builtin_prefetch(slots_[ready_[0]].briefings.data());
+    }
     Advance(index);
   }
   for (const auto& line : lines_) {

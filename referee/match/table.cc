@@ -69,8 +69,8 @@ void Table::Apply(const Input& input) {
 
 void Table::Remark(const Input& input) {
   if (input.think_micros > 0) {
-    record_->mutable_think_micros()->Resize(unstored_input_count_, 0);
-    record_->add_think_micros(input.think_micros);
+    think_micros_.resize(unstored_input_count_);
+    think_micros_.push_back(input.think_micros);
     result_.seats[input.move.seat].think_micros.push_back(input.think_micros);
   }
   if (!input.note.empty()) {
@@ -106,6 +106,8 @@ void Table::EndRound() {
 std::string Table::TakeFrame() {
   record_->set_inputs(unstored_inputs().data(), unstored_inputs().size());
   record_->set_events(unstored_events().data(), unstored_events().size());
+  record_->mutable_think_micros()->Add(think_micros_.begin(),
+                                       think_micros_.end());
   std::string frame = chain_.Extend(record_->SerializeAsString());
   MarkStored(chain_);
   return frame;
@@ -114,12 +116,30 @@ std::string Table::TakeFrame() {
 void Table::MarkStored(const Chain& chain) {
   chain_ = chain;
   record_->Clear();
+  think_micros_.clear();
   remarks_size_ = 0;
   unstored_input_count_ = 0;
   inputs_.erase(0, round_start_.inputs);
   events_.erase(0, round_start_.events);
   round_start_ = {};
   stored_ = {inputs_.size(), events_.size()};
+}
+
+void Table::PrefetchState() const {
+  // The hands come last, and most tables have few.
+  const void* const end = &match_.round().hidden().hands[3];
+  for (const auto* at = reinterpret_cast<const char*>(this); at < end;
+       at += 64) {
+    __builtin_prefetch(at);
+  }
+}
+
+void Table::PrefetchRecord() const {
+  __builtin_prefetch(inputs_.data() + inputs_.size());
+  __builtin_prefetch(events_.data() + events_.size());
+  __builtin_prefetch(think_micros_.data() + think_micros_.size());
+  const auto& own = result_.seats[match_.round().board().turn].think_micros;
+  __builtin_prefetch(own.data() + own.size());
 }
 
 MatchResult Table::TakeResult() {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 #include "referee/chance/luck.h"
@@ -103,6 +104,12 @@ class Table final : private Observer {
   // How many events the match has had.
   int64_t event_count() const { return event_count_; }
 
+  // With thousands of tables open, none is still in the cache when its turn
+  // comes, and waiting for memory would take a third of the referee's time. The
+  // second of these reads what the first has fetched.
+  void PrefetchState() const;
+  void PrefetchRecord() const;
+
   // Call it once, when the match is over and stored.
   MatchResult TakeResult();
 
@@ -129,8 +136,9 @@ class Table final : private Observer {
   int unstored_input_count_ = 0;
   int64_t event_count_ = 0;
 
-  // The next frame's seating, think times and notes.
+  // For the next frame: its seating and notes, and its think times.
   std::unique_ptr<log::v1::MatchRecord> record_;
+  std::vector<uint32_t> think_micros_;
   size_t remarks_size_ = 0;
   Chain chain_;
 

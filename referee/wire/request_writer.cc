@@ -21,7 +21,8 @@ class Fields {
   uint8_t* at() const { return at_; }
 
   void Varint(uint64_t value) {
-    at_ = CodedOutputStream::WriteVarint64ToArray(value, at_);
+    for (; value >= 0x80; value >>= 7) *at_++ = value | 0x80;
+    *at_++ = value;
   }
 
   // Also for an enum or a bool. Zero is left out, without a branch to guess.

@@ -4,6 +4,7 @@
 #include <future>
 #include <stdexcept>
 
+#include "agents_sdk/cpp/src/batch_reader.h"
 #include "agents_sdk/cpp/src/outbox.h"
 #include "agents_sdk/cpp/src/roster.h"
 #include "referee/rules/notation.h"
@@ -44,6 +45,24 @@ TEST(Sdk, EachMatchHasItsOwnBotAndAnExceptionCostsOneDecision) {
   ending.set_match_over(true);
   roster.Observe(ending);
   EXPECT_EQ(ask(7), "1");
+}
+
+TEST(Sdk, EachDecisionIsReadWholeWithTheRulesAndNothingOfTheOneBefore) {
+  agent::v1::PlayRequest request;
+  request.mutable_rules()->set_target(7);
+  request.add_endings()->set_round(3);
+  request.add_decisions()->mutable_view()->add_hand(agent::v1::CARD_WILD);
+  request.mutable_decisions(0)->add_legal();
+  request.add_decisions()->mutable_view()->set_seat(1);
+  const std::string bytes = request.SerializeAsString();
+  BatchReader batch;
+  EXPECT_FALSE(batch.Open(std::string_view(bytes).substr(0, bytes.size() - 1)));
+  ASSERT_TRUE(batch.Open(bytes));
+  EXPECT_EQ(batch.endings()[0].round(), 3);
+  ASSERT_EQ(batch.decisions(), 2);
+  EXPECT_EQ(batch.Read(0)->view().hand_size(), 1);
+  EXPECT_EQ(batch.Read(1)->ShortDebugString(),
+            "view { seat: 1 } rules { target: 7 }");
 }
 
 TEST(Sdk, ABatchsAnswersGoInOneMessage) {

@@ -48,7 +48,7 @@ class Row:
     baseline: Measure | None  # None for a peer that was not given.
     at_least: float | None = None
     at_most: float | None = None
-    repeats: int = 3
+    repeats: int = 5
 
 
 def execute(*command: str) -> Usage:
@@ -125,7 +125,7 @@ def log_bytes(*flags: str, matches: int) -> Measure:
 
 def speed_rows(peers: dict[str, Measure]) -> Iterator[Row]:
     builtin = rate(*BUILTIN * 2, matches=32_768)
-    stream = rate(*PROCESS * 2, matches=3000)
+    stream = rate(*PROCESS * 2, matches=2048)
     strict = rate(*PROCESS * 2, "--strict", "--concurrency", "1", matches=20)
     party = rate(*PROCESS * 10, "--seats", "10", "--rules", "party", matches=1500)
     one_core = rate(*BUILTIN * 2, matches=16_384, one_core=True)
@@ -137,10 +137,10 @@ def speed_rows(peers: dict[str, Measure]) -> Iterator[Row]:
     yield Row("run, built-in", each, builtin, "one core", one_core, 1.7)
     yield Row("run, stream", each, stream, "batched echo", echo("256", "4"), 0.5)
     yield Row("run, stream", each, stream, "opaque echo", echo("256", "4", "opaque"), repeats=1)
-    yield Row("run, stream", each, stream, "fastchess", peers.get("fastchess"), 20)
+    yield Row("run, stream", each, stream, "fastchess", peers.get("fastchess"), 20, repeats=3)
     yield Row("run, stream", each, stream, "run --strict", strict, 10, repeats=1)
-    yield Row("run --strict", each, strict, "single echo", echo("1", "1"), 0.8)
-    yield Row("party, 10 seats", each, party, "run, stream", stream, 0.5)
+    yield Row("run --strict", each, strict, "single echo", echo("1", "1"), 0.8, repeats=3)
+    yield Row("party, 10 seats", each, party, "run, stream", stream, 0.5, repeats=3)
 
 
 def size_rows() -> Iterator[Row]:
@@ -165,7 +165,9 @@ def size_rows() -> Iterator[Row]:
         "log, single rounds", "B/decision", log_bytes(*PROCESS * 2, *SINGLE, matches=9000), 8
     )
     tenth = playing(million // 10, *SINGLE)
-    yield Row("a million rounds", "s", playing(million, *SINGLE), "100,000", tenth, at_most=11)
+    yield Row(
+        "a million rounds", "s", playing(million, *SINGLE), "100,000", tenth, at_most=11, repeats=3
+    )
     yield limit("run, a million", "MB", lambda: stored(million).megabytes, 200)
     yield limit("verify, a million", "MB", lambda: reading("verify", million).megabytes, 200)
     yield limit("standings, a million", "MB", lambda: reading("standings", million).megabytes, 200)

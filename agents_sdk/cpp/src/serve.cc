@@ -7,8 +7,9 @@
 #include <cstdlib>
 #include <iostream>
 #include <mutex>
-#include <vector>
+#include <optional>
 
+#include "agents_sdk/cpp/src/batch_reader.h"
 #include "agents_sdk/cpp/src/outbox.h"
 #include "agents_sdk/cpp/src/roster.h"
 #include "unoref/agent.h"
@@ -18,7 +19,7 @@ namespace unoref::sdk {
 namespace {
 
 namespace v1 = agent::v1;
-using Stream = grpc::ServerReaderWriter<v1::PlayResponse, v1::PlayRequest>;
+using Stream = grpc::ServerReaderWriter<v1::PlayResponse, grpc::ByteBuffer>;
 
 // How long an answer may wait for company.
 std::chrono::microseconds Patience(const v1::Rules& rules) {
@@ -27,29 +28,25 @@ std::chrono::microseconds Patience(const v1::Rules& rules) {
       std::clamp<int64_t>(move_time == 0 ? 5000 : move_time / 20, 50, 5000));
 }
 
-// Decodes each batch into the same memory, which is twice as quick as the heap.
-class BatchReader {
- public:
-  explicit BatchReader(Stream& stream) : stream_(stream) {}
-
-  // Valid until the next call; null at the end of the stream.
-  v1::PlayRequest* Next() {
-    arena_.Reset();
-    auto* batch =
-        google::protobuf::Arena::CreateMessage<v1::PlayRequest>(&arena_);
-    return stream_.Read(batch) ? batch : nullptr;
-  }
-
- private:
-  Stream& stream_;
-  std::vector<char> memory_ = std::vector<char>(size_t{1} << 20);
-  google::protobuf::Arena arena_{memory_.data(), memory_.size()};
-};
-
 class Service final : public v1::AgentService::Service {
  public:
   Service(const Author& author, const ServeOptions& options)
-      : author_(author), options_(options), unary_roster_(author) {}
+      : author_(author), options_(options), unary_roster_(author) {
+    // Serves Play with its requests still encoded, as generated code would.
+    const int play = v1::PlayRequest::descriptor()
+                         ->file()
+                         ->service(0)
+                         ->FindMethodByName("Play")
+                         ->index();
+    MarkMethodStreamed(
+        play,
+        new grpc::internal::BidiStreamingHandler<Service, grpc::ByteBuffer,
+                                                 v1::PlayResponse>(
+            [](Service* service, grpc::ServerContext*, Stream* stream) {
+              return service->PlayEncoded(*stream);
+            },
+            this));
+  }
 
   grpc::Status Greet(grpc::ServerContext* /*context*/,
                      const v1::GreetRequest* /*request*/,
@@ -75,28 +72,37 @@ class Service final : public v1::AgentService::Service {
     return grpc::Status::OK;
   }
 
-  grpc::Status Play(grpc::ServerContext* /*context*/, Stream* stream) override {
-    BatchReader reader(*stream);
-    v1::PlayRequest* batch = reader.Next();
-    if (batch == nullptr) return grpc::Status::OK;
-    v1::Rules rules = batch->rules();
+ private:
+  grpc::Status PlayEncoded(Stream& stream) const {
     Roster roster(author_);
-    Outbox outbox([&](const auto& answers) { return stream->Write(answers); },
-                  Patience(rules));
-    for (; batch != nullptr && !outbox.broken(); batch = reader.Next()) {
-      for (const Ending& ending : batch->endings()) roster.Observe(ending);
-      for (int i = 0; i < batch->decisions_size() && !outbox.broken(); ++i) {
-        // Lends the rules to the decision, rather than copy them each time.
-        Decision& decision = *batch->mutable_decisions(i);
-        decision.unsafe_arena_set_allocated_rules(&rules);
-        outbox.Add(decision.id(), roster.Decide(decision),
-                   /*last=*/i + 1 == batch->decisions_size());
+    BatchReader batch;
+    std::optional<Outbox> outbox;
+    const auto write = [&](const auto& answers) {
+      return stream.Write(answers);
+    };
+    const auto garbled = [] {
+      return grpc::Status(grpc::INVALID_ARGUMENT,
+                          "the batch cannot be decoded");
+    };
+    grpc::Slice bytes;
+    for (grpc::ByteBuffer buffer; stream.Read(&buffer);) {
+      if (!buffer.DumpToSingleSlice(&bytes).ok() ||
+          !batch.Open(
+              {reinterpret_cast<const char*>(bytes.begin()), bytes.size()})) {
+        return garbled();
+      }
+      if (!outbox) outbox.emplace(write, Patience(batch.rules()));
+      for (const Ending& ending : batch.endings()) roster.Observe(ending);
+      for (size_t i = 0; i < batch.decisions() && !outbox->broken(); ++i) {
+        const Decision* decision = batch.Read(i);
+        if (decision == nullptr) return garbled();
+        outbox->Add(decision->id(), roster.Decide(*decision),
+                    /*last=*/i + 1 == batch.decisions());
       }
     }
     return grpc::Status::OK;
   }
 
- private:
   const Author& author_;
   const ServeOptions& options_;
   std::mutex unary_mutex_;
