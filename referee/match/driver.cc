@@ -13,6 +13,7 @@ constexpr Duration kStoreInterval = std::chrono::milliseconds(800);
 constexpr size_t kMaxUnstored = size_t{256} << 10;
 
 constexpr int kPromptsPerClockReading = 16;
+constexpr int kMinChosenConcurrency = 32;
 constexpr int kMaxChosenConcurrency = 2048;
 
 }  // namespace
@@ -53,6 +54,8 @@ void Driver::Listen() {
 
 bool Driver::Play() {
   clock_.Read();
+  if (!throttle_) throttle_ = ChooseThrottle();
+  throttle_->Tick(clock_.real());
   step_ends_ = clock_.real() + clock_.tick();
   out_of_time_ = false;
   while (!out_of_time_ && (!ready_.empty() || OpenTable())) {
@@ -72,16 +75,21 @@ bool Driver::Play() {
   return out_of_time_ || free_slots_.size() < slots_.size();
 }
 
-int Driver::Concurrency() const {
-  if (settings_.concurrency > 0) return settings_.concurrency;
+Throttle Driver::ChooseThrottle() const {
+  if (settings_.concurrency > 0) {
+    return {settings_.concurrency, settings_.concurrency};
+  }
   int capacity = 0;
   for (const auto& line : lines_) capacity += line ? line->capacity() : 0;
-  return std::clamp(2 * capacity, 1, kMaxChosenConcurrency);
+  return {std::max(4 * static_cast<int>(lines_.size()), kMinChosenConcurrency),
+          std::clamp(2 * capacity, 1, kMaxChosenConcurrency)};
 }
 
 bool Driver::OpenTable() {
-  if (concurrency_ == 0) concurrency_ = Concurrency();
-  if (free_slots_.empty() && std::ssize(slots_) == concurrency_) return false;
+  if (std::ssize(slots_) - std::ssize(free_slots_) >=
+      throttle_->concurrency()) {
+    return false;
+  }
   std::unique_ptr<Table> table = organiser_.NextTable();
   if (!table) return false;
   if (free_slots_.empty()) {
@@ -190,6 +198,7 @@ void Driver::Settle(Ask ask, const Action& action, Duration think,
       std::min<int64_t>(duration_cast<std::chrono::microseconds>(think).count(),
                         std::numeric_limits<uint32_t>::max());
   if (!note.empty()) reply.note = std::string(Shortened(note, kMaxNoteSize));
+  throttle_->CountAnswer();
   slot.awaited.erase(ask.seat);
   if (slot.awaited.empty()) ready_.push_back(ask.table);
 }

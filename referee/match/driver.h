@@ -12,6 +12,7 @@
 
 #include "referee/match/line.h"
 #include "referee/match/table.h"
+#include "referee/match/throttle.h"
 
 namespace unoref {
 
@@ -80,7 +81,7 @@ class Driver final : private Network::Listener, private Line::Owner {
     PerSeat<Briefing> briefings;
   };
 
-  int Concurrency() const;
+  Throttle ChooseThrottle() const;
   bool OpenTable();
   void Advance(int index);
   void AskSeats(int index);
@@ -111,8 +112,8 @@ class Driver final : private Network::Listener, private Line::Owner {
 
   std::vector<Slot> slots_;
   std::vector<int> free_slots_;
-  std::deque<int> ready_;  // Slots that await no agent.
-  int concurrency_ = 0;
+  std::deque<int> ready_;             // Slots that await no agent.
+  std::optional<Throttle> throttle_;  // Once the agents are up.
 
   Duration step_ends_{0};
   Duration stored_at_;

@@ -54,7 +54,8 @@ TEST(Sdk, EachDecisionIsReadWholeWithTheRulesAndNothingOfTheOneBefore) {
   request.add_decisions()->mutable_view()->add_hand(agent::v1::CARD_WILD);
   request.mutable_decisions(0)->add_legal();
   request.add_decisions()->mutable_view()->set_seat(1);
-  const std::string bytes = request.SerializeAsString();
+  // A later referee may add fields, such as this number in field 15.
+  const std::string bytes = "\x78\x01" + request.SerializeAsString();
   BatchReader batch;
   EXPECT_FALSE(batch.Open(std::string_view(bytes).substr(0, bytes.size() - 1)));
   ASSERT_TRUE(batch.Open(bytes));

@@ -189,6 +189,25 @@ TEST(Faults, TheLimitForfeitsOneMatchAndNotTheAgent) {
   EXPECT_FALSE(tally.retired);
 }
 
+TEST(Concurrency, ASlowBotHasFewMatchesOpenSoItsFirstResultsComeEarly) {
+  const auto asked_before_a_result = [](Duration think) {
+    int asked = 0;
+    Trial trial({1024,
+                 [&] {
+                   ++asked;
+                   return Reaction{kAnswer, think};
+                 }},
+                {.matches = 3000}, kTiming, /*concurrency=*/0);
+    trial.rig.AwaitAgents();
+    while (trial.state.tournament->frontier() == 0) {
+      trial.rig.Step();
+      EXPECT_EQ(trial.rig.run().Commit(), absl::OkStatus());
+    }
+    return asked;
+  };
+  EXPECT_LT(10 * asked_before_a_result(10ms), asked_before_a_result(10us));
+}
+
 TEST(Storing, ACrashLosesAtMostASecondOfAMatch) {
   int asked = 0;
   Trial trial({1,

@@ -1,6 +1,7 @@
 #include "agents_sdk/cpp/src/batch_reader.h"
 
 #include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
 
 #include <memory>
 #include <string>
@@ -8,9 +9,10 @@
 namespace unoref::sdk {
 
 bool BatchReader::Open(std::string_view bytes) {
-  constexpr uint32_t kSized = 2;  // The wire type of a nested message.
+  using google::protobuf::internal::WireFormatLite;
   constexpr uint32_t kDecisionTag =
-      agent::v1::PlayRequest::kDecisionsFieldNumber << 3 | kSized;
+      WireFormatLite::MakeTag(agent::v1::PlayRequest::kDecisionsFieldNumber,
+                              WireFormatLite::WIRETYPE_LENGTH_DELIMITED);
   google::protobuf::io::CodedInputStream input(
       reinterpret_cast<const uint8_t*>(bytes.data()),
       static_cast<int>(bytes.size()));
@@ -20,16 +22,13 @@ bool BatchReader::Open(std::string_view bytes) {
        start = input.CurrentPosition()) {
     const uint32_t tag = input.ReadTag();
     int size = 0;
-    // Every field of a PlayRequest is a message, and any new one must be too.
-    if ((tag & 7) != kSized || !input.ReadVarintSizeAsInt(&size) ||
-        !input.Skip(size)) {
-      return false;
-    }
-    const size_t end = input.CurrentPosition();
-    if (tag == kDecisionTag) {
-      decisions_.push_back(bytes.substr(end - size, size));
+    if (tag != kDecisionTag) {
+      if (!WireFormatLite::SkipField(&input, tag)) return false;
+      scratch_ += bytes.substr(start, input.CurrentPosition() - start);
+    } else if (input.ReadVarintSizeAsInt(&size) && input.Skip(size)) {
+      decisions_.push_back(bytes.substr(input.CurrentPosition() - size, size));
     } else {
-      scratch_ += bytes.substr(start, end - start);
+      return false;
     }
   }
   if (!rest_.ParseFromString(scratch_)) return false;
