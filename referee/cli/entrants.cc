@@ -56,6 +56,24 @@ void NameTheRest(const std::vector<std::string>& stems,
   }
 }
 
+absl::Status Build(const Spec& spec, const std::string& name) {
+  if (spec.build.empty()) return absl::OkStatus();
+  std::cerr << "Building " << name << "\n";
+  const Descriptor output(memfd_create("build", MFD_CLOEXEC));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Process> process,
+                   Process::Start({.command = spec.build,
+                                   .directory = spec.directory,
+                                   .output_fd = output.get()}));
+  while (true) {
+    if (const std::optional<int> status = process->ExitStatus()) {
+      if (*status == 0) return absl::OkStatus();
+      return BadInput("the build of agent ", name, " ", DescribeExit(*status),
+                      LastOutput(output.get()));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
 }  // namespace
 
 absl::Status AddAgents(const std::vector<Value>& values,
@@ -104,22 +122,12 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
   return specs;
 }
 
-absl::Status Build(const Spec& spec, const std::string& name) {
-  if (spec.build.empty()) return absl::OkStatus();
-  std::cerr << "Building " << name << "\n";
-  const Descriptor output(memfd_create("build", MFD_CLOEXEC));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Process> process,
-                   Process::Start({.command = spec.build,
-                                   .directory = spec.directory,
-                                   .output_fd = output.get()}));
-  while (true) {
-    if (const std::optional<int> status = process->ExitStatus()) {
-      if (*status == 0) return absl::OkStatus();
-      return BadInput("the build of agent ", name, " ", DescribeExit(*status),
-                      LastOutput(output.get()));
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+absl::Status BuildAgents(const stored::Header& header,
+                         const std::vector<Spec>& specs) {
+  for (int i = 0; i < header.agents_size(); ++i) {
+    RETURN_IF_ERROR(Build(specs[i], header.agents(i).name()));
   }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> ContentHash(const Spec& spec) {

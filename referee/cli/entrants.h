@@ -19,8 +19,9 @@ absl::Status AddAgents(const std::vector<Value>& values,
 // as on another machine, it starts from the current one.
 absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header);
 
-// Runs a folder's `build`, if it has one.
-absl::Status Build(const Spec& spec, const std::string& name);
+// Runs the `build` of each folder that has one.
+absl::Status BuildAgents(const stored::Header& header,
+                         const std::vector<Spec>& specs);
 
 // As the header keeps it: empty for an agent that is no folder.
 absl::StatusOr<std::string> ContentHash(const Spec& spec);

@@ -60,9 +60,7 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   }
 
   ASSIGN_OR_RETURN(const std::vector<Spec> specs, ReadSpecs(header));
-  for (int i = 0; i < header.agents_size(); ++i) {
-    RETURN_IF_ERROR(Build(specs[i], header.agents(i).name()));
-  }
+  RETURN_IF_ERROR(BuildAgents(header, specs));
   // After all the builds, since two agents may share a folder.
   for (int i = 0; i < header.agents_size(); ++i) {
     ASSIGN_OR_RETURN(*header.mutable_agents(i)->mutable_content_hash(),

@@ -25,7 +25,6 @@ struct Fixture {
 
 struct SeatResult {
   int rank = 0;
-  int score = 0;
   int illegal = 0;
   int timeouts = 0;
   int missed_uno = 0;

@@ -24,9 +24,7 @@ absl::StatusOr<std::vector<Spec>> UnchangedAgents(
                     " back as it was, or start a new run (what a bot writes "
                     "belongs in its .gitignore)");
   }
-  for (int i = 0; i < header.agents_size(); ++i) {
-    RETURN_IF_ERROR(Build(specs[i], header.agents(i).name()));
-  }
+  RETURN_IF_ERROR(BuildAgents(header, specs));
   return specs;
 }
 
