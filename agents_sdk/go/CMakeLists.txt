@@ -1,0 +1,1 @@
+unoref_stage(go go.mod *.go)
