@@ -1,0 +1,18 @@
+// The TypeScript SDK for unoref agents. The messages are those of agent.proto.
+export {
+  ActionKind,
+  Card,
+  Colour,
+  DrawReason,
+  EventKind,
+  Fault,
+  Prompt,
+  RulesMissedUno,
+  RulesScoring,
+  RulesStacking,
+  RulesWildFourTest,
+} from "./agent.pb.js";
+export type { Action, Event, Rules, View } from "./agent.pb.js";
+export type { ActionInit, Answer, Bot, Decision, Ending } from "./bot.js";
+export { colourOf, isBlack, nameOf, pointsOf, Rank, rankOf, textOf } from "./cards.js";
+export { serve, servePerMatch, type ServeOptions } from "./serve.js";
