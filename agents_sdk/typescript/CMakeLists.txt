@@ -4,6 +4,7 @@ unoref_stage(typescript)
 # again, and `tool check` says what to do.
 set(staged ${UNOREF_SDKS}/typescript)
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts *.json)
+list(FILTER sources EXCLUDE REGEX "[.]pb[.]ts$")
 add_custom_command(
   OUTPUT ${staged}/node_modules/unoref/package.json
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle ${CMAKE_CURRENT_BINARY_DIR}/work ${staged}
