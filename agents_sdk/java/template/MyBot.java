@@ -13,14 +13,17 @@ public class MyBot implements Bot {
     List<Action> honest = new ArrayList<>();
     List<Action> plays = new ArrayList<>();
     for (Action action : decision.getLegalList()) {
-      if (action.getBluff())
+      if (action.getBluff()) {
         continue;
+      }
       honest.add(action);
-      if (action.getKind() == Action.Kind.KIND_PLAY)
+      if (action.getKind() == Action.Kind.KIND_PLAY) {
         plays.add(action);
+      }
     }
-    if (plays.isEmpty())
+    if (plays.isEmpty()) {
       return new Answer(honest.get(0));
+    }
 
     // This plays at random. Do better: decision.getView() has your hand and the
     // table. Take any randomness from the seed, so that a run can be repeated.

@@ -49,8 +49,9 @@ public class SdkTest {
 
   @After
   public void stop() throws InterruptedException {
-    if (listener == null)
+    if (listener == null) {
       return;
+    }
     channel.shutdownNow().awaitTermination(30, TimeUnit.SECONDS);
     listener.close();
   }

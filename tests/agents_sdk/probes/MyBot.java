@@ -22,21 +22,24 @@ public class MyBot implements Bot {
     long seed = Integer.toUnsignedLong(decision.getSeed());
     List<Card> hand = decision.getView().getHandList();
     Action action = choose(decision.getLegalList(), seed);
-    if (PROBE.equals("throw") && seed % 8 == 0)
+    if (PROBE.equals("throw") && seed % 8 == 0) {
       explode();
-    if (PROBE.equals("nothing") && seed % 8 == 0)
+    }
+    if (PROBE.equals("nothing") && seed % 8 == 0) {
       return null;
-    if (PROBE.equals("note"))
-      return new Answer(action,
-          "x"
-              + "é".repeat(1000));
+    }
+    if (PROBE.equals("note")) {
+      String accents = "é".repeat(1000);
+      return new Answer(action, "x" + accents);
+    }
     if (PROBE.equals("stall") && decisionsInProcess++ >= 2000 && seed % 64 == 0 && !stalled) {
       stalled = true;
       System.out.println("stalling on " + Cards.text(hand));
       Thread.sleep(600);
     }
-    if (!PROBE.isEmpty())
+    if (!PROBE.isEmpty()) {
       return new Answer(action);
+    }
     int points = hand.stream().mapToInt(Cards::points).sum();
     return new Answer(action,
         "%d|%s|%s|%d|%d".formatted(++decisions, Actions.text(action), Cards.text(hand), points,
@@ -45,8 +48,9 @@ public class MyBot implements Bot {
 
   @Override
   public void observe(ObserveRequest ending) {
-    if (PROBE.isEmpty() && ending.getMatchOver())
+    if (PROBE.isEmpty() && ending.getMatchOver()) {
       System.out.println("match over");
+    }
   }
 
   private static Action choose(List<Action> legal, long seed) {

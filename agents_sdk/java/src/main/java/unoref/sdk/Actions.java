@@ -17,13 +17,15 @@ public final class Actions {
     int kind = action.getKindValue();
     StringBuilder text = new StringBuilder(KINDS.get(kind > 0 && kind < KINDS.size() ? kind : 0));
     boolean hasCards = action.getCardsCount() > 0;
-    if (hasCards)
+    if (hasCards) {
       text.append(' ').append(Cards.text(action.getCardsList()));
+    }
     if (action.getColour() != Colour.COLOUR_UNSPECIFIED) {
       text.append(hasCards ? ':' : ' ').append(Cards.letter(action.getColour()));
     }
-    if (action.getUno())
+    if (action.getUno()) {
       text.append(" uno");
+    }
     return text.toString();
   }
 }

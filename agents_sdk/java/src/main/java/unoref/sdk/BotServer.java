@@ -56,8 +56,9 @@ public final class BotServer {
     }
     try {
       int colon = address.lastIndexOf(':');
-      if (colon < 1 || address.startsWith("unix:"))
+      if (colon < 1 || address.startsWith("unix:")) {
         throw new IOException("not HOST:PORT");
+      }
       String host = address.substring(0, colon);
       int port = Integer.parseInt(address.substring(colon + 1));
       InetSocketAddress socket = new InetSocketAddress(InetAddress.getByName(host), port);

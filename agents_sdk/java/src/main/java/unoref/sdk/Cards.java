@@ -36,22 +36,26 @@ public final class Cards {
 
   /** What it scores when it is left in a hand. */
   public static int points(Card card) {
-    if (rank(card) < SKIP)
+    if (rank(card) < SKIP) {
       return rank(card);
+    }
     return isBlack(card) ? 50 : 20;
   }
 
   /** As in replays: "R5", "GS", "B+2", "W+4". */
   public static String text(Card card) {
-    if (card == Card.CARD_UNSPECIFIED || card == Card.UNRECOGNIZED)
+    if (card == Card.CARD_UNSPECIFIED || card == Card.UNRECOGNIZED) {
       return "?";
+    }
     return letter(colour(card)).concat(RANKS[rank(card)]);
   }
 
   /** The cards' names, with spaces between them. */
   public static String text(List<Card> cards) {
     StringJoiner names = new StringJoiner(" ");
-    for (Card card : cards) names.add(text(card));
+    for (Card card : cards) {
+      names.add(text(card));
+    }
     return names.toString();
   }
 

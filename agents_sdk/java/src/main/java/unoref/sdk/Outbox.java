@@ -25,15 +25,17 @@ final class Outbox {
   /** Keeps the answer until the next flush, or as long as the rules allow. */
   synchronized void add(DecideResponse answer, Rules rules) {
     ready.addAnswers(answer);
-    if (timerSet)
+    if (timerSet) {
       return;
+    }
     timerSet = true;
     timer.schedule(this::ring, patienceMicros(rules), TimeUnit.MICROSECONDS);
   }
 
   synchronized void flush() {
-    if (ready.getAnswersCount() == 0)
+    if (ready.getAnswersCount() == 0) {
       return;
+    }
     stream.onNext(ready.build());
     ready.clear();
   }

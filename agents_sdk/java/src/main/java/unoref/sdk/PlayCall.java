@@ -3,6 +3,7 @@ package unoref.sdk;
 import io.grpc.stub.StreamObserver;
 import java.util.concurrent.Executor;
 import unoref.agent.v1.DecideRequest;
+import unoref.agent.v1.DecideResponse;
 import unoref.agent.v1.ObserveRequest;
 import unoref.agent.v1.PlayRequest;
 import unoref.agent.v1.Rules;
@@ -42,13 +43,21 @@ final class PlayCall implements StreamObserver<PlayRequest> {
   }
 
   private void answer(PlayRequest batch) {
-    if (batch.hasRules())
+    if (broken) {
+      return;
+    }
+    if (batch.hasRules()) {
       rules = batch.getRules();
-    for (ObserveRequest ending : batch.getEndingsList()) roster.observe(ending);
+    }
+    for (ObserveRequest ending : batch.getEndingsList()) {
+      roster.observe(ending);
+    }
     for (DecideRequest decision : batch.getDecisionsList()) {
-      if (broken)
+      DecideResponse response = roster.decide(decision.toBuilder().setRules(rules).build());
+      if (broken) {
         return;
-      outbox.add(roster.decide(decision.toBuilder().setRules(rules).build()), rules);
+      }
+      outbox.add(response, rules);
     }
     outbox.flush();
   }

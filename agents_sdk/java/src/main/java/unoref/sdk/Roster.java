@@ -49,8 +49,9 @@ final class Roster {
     } catch (Throwable thrown) {
       report("observe", thrown);
     }
-    if (ending.getMatchOver())
+    if (ending.getMatchOver()) {
       bots.remove(ending.getMatchId());
+    }
   }
 
   private Bot botFor(long matchId) {
@@ -72,8 +73,9 @@ final class Roster {
 
   /** The whole characters that the log keeps, with "?" for half of one. */
   private static String cut(String note) {
-    if (note.isEmpty())
+    if (note.isEmpty()) {
       return note;
+    }
     ByteBuffer bytes = ByteBuffer.allocate(MAX_NOTE_BYTES);
     UTF_8.newEncoder()
         .onMalformedInput(CodingErrorAction.REPLACE)
