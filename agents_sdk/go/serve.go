@@ -33,14 +33,24 @@ func serve(author *author, options Options) {
 		fail(exitEnvironment, "cannot listen on %s; it must be a free HOST:PORT or a unix:PATH (%v)",
 			options.Address, err)
 	}
-	// Even on one core, answers must go out while a busy decision runs.
-	if runtime.GOMAXPROCS(0) == 1 {
-		runtime.GOMAXPROCS(2)
-	}
+	tuneRuntime()
 	server := grpc.NewServer()
 	newService(author, options).register(server)
 	fmt.Fprintf(os.Stderr, "%s is listening on %s\n", options.Name, address)
 	fail(exitEnvironment, "cannot serve on %s (%v)", address, server.Serve(listener))
+}
+
+// ballast is never touched, so it takes up no real memory.
+var ballast []byte
+
+func tuneRuntime() {
+	// Even on one core, answers must go out while a busy decision runs.
+	if runtime.GOMAXPROCS(0) == 1 {
+		runtime.GOMAXPROCS(2)
+	}
+	// A small heap would be collected every few batches. A higher GOGC would
+	// also prevent that, but multiply the memory of a bot with a large model.
+	ballast = make([]byte, 16<<20)
 }
 
 func withDefaults(options Options) Options {
