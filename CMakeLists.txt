@@ -61,7 +61,7 @@ function(unoref_library name folder)
 endfunction()
 
 add_subdirectory(proto)
-add_subdirectory(agents_sdk/cpp)
+add_subdirectory(agents_sdk)
 add_subdirectory(referee)
 add_subdirectory(replay)
 if(UNOREF_TESTS)

@@ -10,6 +10,7 @@ unoref_library(bots bots unoref_chance)
 unoref_library(transport transport unoref_match unoref_bots gRPC::grpc++)
 unoref_library(tournament tournament unoref_match Eigen3::Eigen
                Threads::Threads)
+unoref_library(check check unoref_replay unoref_transport)
 
 # A decision crosses these, and inlining between them makes it a fifth faster.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -21,8 +22,7 @@ endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(unoref ${cli_sources})
-target_link_libraries(unoref PRIVATE unoref_replay unoref_transport unoref_sdk
-                                     CLI11::CLI11)
+target_link_libraries(unoref PRIVATE unoref_check unoref_sdk CLI11::CLI11)
 set_source_files_properties(
   cli/dispatch.cc PROPERTIES COMPILE_DEFINITIONS
                              UNOREF_VERSION="${PROJECT_VERSION}")

@@ -58,8 +58,6 @@ class JsonWriter final : public Story {
     Write(step);
   }
 
-  void OnRoundEnd(const Table& /*table*/) override {}
-
   void Finish(const Table& table) override {
     const Match& match = table.match();
     Json end = {{"complete", match.over()}, {"rounds", match.round().number()}};

@@ -14,6 +14,8 @@ class Story : public Witness {
  public:
   // Call it after the replay, whether or not the match is over.
   virtual void Finish(const Table& table) = 0;
+  // What kept it from being told to the end.
+  virtual absl::Status status() const { return absl::OkStatus(); }
 };
 
 // Who is looking: one seat, or everyone.

@@ -16,6 +16,7 @@ LAYERS = [
     "referee/transport",
     "referee/tournament",
     "replay",
+    "referee/check",
     "referee/cli",
 ]
 
@@ -47,6 +48,7 @@ def main() -> int:
         for top in ("referee", "replay", "agents_sdk")
         for pattern in ("*.h", "*.cc")
         for path in sorted((root / top).rglob(pattern))
+        if "node_modules" not in path.parts
         for header in re.findall(r'^#include ["<](.*)[">]', path.read_text(), re.MULTILINE)
         if not allowed(str(path.relative_to(root)), header)
     ]

@@ -23,6 +23,7 @@ struct Flag {
     kOperand,
     kOptionalOperand,
     kOperands,
+    kRest,  // Operands for another program, which may look like flags.
   };
 
   std::string name;

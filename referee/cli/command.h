@@ -39,9 +39,14 @@ Command ResumeCommand();
 Command StandingsCommand();
 Command MergeCommand();
 Command VerifyCommand();
+Command MatchesCommand();
 Command ReplayCommand();
+Command DatasetCommand();
 Command SecretCommand();
 Command JudgeCommand();
+Command NewCommand();
+Command CheckCommand();
+Command SdkCommand();
 Command AgentCommand();
 
 // Runs the command that the line names, or prints the help that it asks for.

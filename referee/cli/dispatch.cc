@@ -40,9 +40,10 @@ void Declare(const Flag& flag, CLI::App& app) {
                             ->description(flag.help)
                             ->type_name(flag.value_name)
                             ->group("Flags");
-  if (flag.type == Type::kOperands) option->expected(1, -1)->allow_extra_args();
+  if (flag.type == Type::kRest) app.positionals_at_end();
+  if (flag.type >= Type::kOperands) option->expected(1, -1)->allow_extra_args();
   if (!IsOperand(flag)) option->take_all();
-  if (flag.type == Type::kOperand || flag.type == Type::kOperands) {
+  if (IsOperand(flag) && flag.type != Type::kOptionalOperand) {
     option->required();
   }
 }
@@ -102,7 +103,8 @@ absl::StatusOr<int> Dispatch(const std::vector<Command>& commands, int argc,
            "Usage: unoref COMMAND [FLAGS]\n\nCommands:\n"
         << FormatTable("ll", rows)
         << "\n`unoref COMMAND --help` lists a command's flags. To begin:\n"
-           "  unoref run --agent builtin:careful --agent builtin:random\n";
+           "  unoref new python mybot\n"
+           "  unoref run --agent mybot --agent builtin:careful\n";
     return argc == 1 ? kBadInput : kDone;
   }
   ASSIGN_OR_RETURN(const int index, ParseChoice("command", first, names));

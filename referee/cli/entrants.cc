@@ -1,19 +1,16 @@
 #include "referee/cli/entrants.h"
 
-#include <sys/mman.h>
-
 #include <filesystem>
 #include <iostream>
 #include <map>
 #include <set>
-#include <thread>
 
 #include "absl/strings/ascii.h"
 #include "referee/text/display.h"
+#include "referee/text/parse.h"
 #include "referee/tournament/plan.h"
-#include "referee/transport/capped_output.h"
+#include "referee/transport/build.h"
 #include "referee/transport/content_hash.h"
-#include "referee/transport/process.h"
 
 namespace unoref {
 namespace {
@@ -53,24 +50,6 @@ void NameTheRest(const std::vector<std::string>& stems,
       }
     }
     header.mutable_agents(i)->set_name(name);
-  }
-}
-
-absl::Status Build(const Spec& spec, const std::string& name) {
-  if (spec.build.empty()) return absl::OkStatus();
-  std::cerr << "Building " << name << "\n";
-  const Descriptor output(memfd_create("build", MFD_CLOEXEC));
-  ASSIGN_OR_RETURN(const std::unique_ptr<Process> process,
-                   Process::Start({.command = spec.build,
-                                   .directory = spec.directory,
-                                   .output_fd = output.get()}));
-  while (true) {
-    if (const std::optional<int> status = process->ExitStatus()) {
-      if (*status == 0) return absl::OkStatus();
-      return BadInput("the build of agent ", name, " ", DescribeExit(*status),
-                      LastOutput(output.get()));
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
 
@@ -125,9 +104,35 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
 absl::Status BuildAgents(const stored::Header& header,
                          const std::vector<Spec>& specs) {
   for (int i = 0; i < header.agents_size(); ++i) {
-    RETURN_IF_ERROR(Build(specs[i], header.agents(i).name()));
+    const std::string& name = header.agents(i).name();
+    RETURN_IF_ERROR(BuildIfChanged(
+        specs[i], name, [&] { std::cerr << "Building " << name << "\n"; }));
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<Spec> PrepareAgent(const Value& value) {
+  stored::Header header;
+  RETURN_IF_ERROR(AddAgents({value}, header));
+  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
+  RETURN_IF_ERROR(BuildAgents(header, specs));
+  specs[0].stem = header.agents(0).name();
+  return specs[0];
+}
+
+absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
+                                                 const stored::Header& header) {
+  if (!arguments.Has("agent")) return std::nullopt;
+  std::vector<absl::string_view> names;
+  for (const stored::Agent& agent : header.agents()) {
+    if (agent.name() == arguments.Text("agent")) return names.size();
+    names.emplace_back(agent.name());
+  }
+  ASSIGN_OR_RETURN(const int agent,
+                   arguments.Read("agent", "", [&](const std::string& text) {
+                     return ParseChoice("agent", text, names);
+                   }));
+  return agent;
 }
 
 absl::StatusOr<std::string> ContentHash(const Spec& spec) {

@@ -2,6 +2,7 @@
 #ifndef REFEREE_CLI_ENTRANTS_H_
 #define REFEREE_CLI_ENTRANTS_H_
 
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -19,9 +20,16 @@ absl::Status AddAgents(const std::vector<Value>& values,
 // as on another machine, it starts from the current one.
 absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header);
 
-// Runs the `build` of each folder that has one.
+// Runs the `build` of each folder that has one, unless it is unchanged.
 absl::Status BuildAgents(const stored::Header& header,
                          const std::vector<Spec>& specs);
+
+// All three steps for one agent outside a run. The stem is its name.
+absl::StatusOr<Spec> PrepareAgent(const Value& value);
+
+// The number of the agent that `--agent NAME` picks from a run, if it is given.
+absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
+                                                 const stored::Header& header);
 
 // As the header keeps it: empty for an agent that is no folder.
 absl::StatusOr<std::string> ContentHash(const Spec& spec);

@@ -32,8 +32,9 @@ int Main(int argc, char** argv) {
 
   absl::StatusOr<int> result = Dispatch(
       {RunCommand(), CompareCommand(), ResumeCommand(), StandingsCommand(),
-       MergeCommand(), VerifyCommand(), ReplayCommand(), SecretCommand(),
-       JudgeCommand(), AgentCommand()},
+       MergeCommand(), VerifyCommand(), MatchesCommand(), ReplayCommand(),
+       DatasetCommand(), SecretCommand(), JudgeCommand(), NewCommand(),
+       CheckCommand(), SdkCommand(), AgentCommand()},
       argc, argv);
   if (!std::cout.flush() && result.ok()) {
     result = absl::UnavailableError("cannot write to standard output");

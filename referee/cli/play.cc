@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
-#include <cstring>
 #include <filesystem>
 #include <thread>
 
@@ -13,6 +12,7 @@
 #include "referee/cli/run_folder.h"
 #include "referee/status_macros.h"
 #include "referee/text/display.h"
+#include "referee/transport/capped_output.h"
 #include "referee/transport/switchboard.h"
 
 namespace unoref {
@@ -43,13 +43,6 @@ void AllowManyFiles() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// Random, so that no id is used twice even with an agent that outlives a run.
-uint64_t FirstId() {
-  uint64_t id = 0;
-  std::memcpy(&id, FreshSecret().data(), sizeof id);
-  return (id >> 16) + 1;
-}
-
 class Referee {
  public:
   Referee(DiskFolder& folder, RunState& state, const std::vector<Spec>& specs,
@@ -61,12 +54,9 @@ class Referee {
         debug_(plan_.header.move_time_micros() == 0),
         run_(folder, state),
         progress_(*state.tournament, /*enabled=*/!debug_) {
-    Driver::Settings settings = {
-        .entrants = {},
-        .timing = {.move_time = microseconds(plan_.header.move_time_micros()),
-                   .start_time = microseconds(plan_.header.start_time_micros()),
-                   .strict = plan_.header.strict()},
-        .concurrency = debug_ ? 1 : concurrency};
+    Driver::Settings settings = {.entrants = {},
+                                 .timing = plan_.timing(),
+                                 .concurrency = debug_ ? 1 : concurrency};
     for (const Spec& spec : specs) {
       settings.entrants.push_back({spec.bot, FirstId()});
     }
@@ -145,6 +135,7 @@ class Referee {
     RETURN_IF_ERROR(run_.Close(played()));
     SayNotices();
     SayDropped();
+    SayExceptions();
     if (state_.tournament->complete()) return absl::OkStatus();
     if (network_) RETURN_IF_ERROR(network_->status());
     return absl::CancelledError(absl::StrCat(
@@ -193,15 +184,15 @@ class Referee {
   }
 
   void SayNotices() {
-    for (const auto& [agent, text] : run_.TakeNotices()) {
+    for (const auto& [agent, text, note] : run_.TakeNotices()) {
       // A bot that crashes without end need not fill the screen.
       const int count = ++notices_[agent];
       if (count > 5 && !text.ends_with("retired")) continue;
       std::string message =
           absl::StrCat("Agent ", plan_.name(agent), " ", Printable(text));
-      if (count == 1 && !OutputPath(agent).empty()) {
-        absl::StrAppend(&message, " (its output: ", OutputPath(agent), ")");
-      }
+      const std::string path = count == 1 ? OutputPath(agent) : "";
+      if (!path.empty()) absl::StrAppend(&message, " (its output: ", path, ")");
+      message += OutputAbout(path, note);
       progress_.Say(message);
     }
   }
@@ -213,6 +204,17 @@ class Referee {
       progress_.Say(absl::StrCat("Dropped ", Count(line->dropped(), "answer"),
                                  " from ", plan_.name(agent),
                                  ": late, repeated or with an unknown id"));
+    }
+  }
+
+  // Those that cost no decision, and so brought no notice.
+  void SayExceptions() const {
+    for (int agent = 0; agent < plan_.agents(); ++agent) {
+      if (notices_.contains(agent)) continue;
+      if (const std::string lines = FirstException(OutputPath(agent));
+          !lines.empty()) {
+        progress_.Say("Agent " + plan_.name(agent) + " printed:" + lines);
+      }
     }
   }
 

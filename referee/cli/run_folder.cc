@@ -43,12 +43,15 @@ void LinkLatest(const fs::path& target) {
 
 }  // namespace
 
-absl::Status NewRunFolder::Check(const std::string& path) {
+bool IsNewOrEmpty(const std::string& path) {
   std::error_code error;
-  if (!fs::exists(path, error) ||
-      (fs::is_directory(path, error) && fs::is_empty(path, error))) {
-    return absl::OkStatus();
-  }
+  return !fs::exists(path, error) ||
+         (fs::is_directory(path, error) && fs::is_empty(path, error));
+}
+
+absl::Status NewRunFolder::Check(const std::string& path) {
+  if (IsNewOrEmpty(path)) return absl::OkStatus();
+  std::error_code error;
   if (fs::exists(fs::path(path) / kRunFile, error)) {
     return BadInput("--out: ", path,
                     " already holds a run; choose another folder, or go on "
@@ -101,6 +104,13 @@ int CoreCount() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
                                                          : 1;
+}
+
+absl::StatusOr<OpenRun> OpenRun::Open(const std::string& path) {
+  ASSIGN_OR_RETURN(auto folder, DiskFolder::Open(path));
+  absl::StatusOr<RunState> state = ReadRunFile(*folder);
+  RETURN_IF_ERROR(At(folder->path(), state.status()));
+  return OpenRun{std::move(folder), *std::move(state)};
 }
 
 absl::StatusOr<Audit> AuditFolder(const DiskFolder& folder) {

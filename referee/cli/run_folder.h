@@ -14,6 +14,8 @@ namespace unoref {
 // Where started agents' output goes, inside a run folder.
 inline constexpr const char* kAgentsFolder = "agents";
 
+bool IsNewOrEmpty(const std::string& path);
+
 // A folder that is locked and was empty.
 class NewRunFolder {
  public:
@@ -40,6 +42,16 @@ class NewRunFolder {
 
 // The cores that this process may use.
 int CoreCount();
+
+// A run folder and its header, for reading matches from.
+struct OpenRun {
+  static absl::StatusOr<OpenRun> Open(const std::string& path);
+
+  const Plan& plan() const { return *state.plan; }
+
+  std::unique_ptr<DiskFolder> folder;
+  RunState state;  // With no results.
+};
 
 // Errors name the folder.
 absl::StatusOr<Audit> AuditFolder(const DiskFolder& folder);

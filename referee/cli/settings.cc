@@ -11,6 +11,7 @@ namespace unoref {
 namespace {
 
 using enum Flag::Type;
+using std::chrono::microseconds;
 
 absl::Status ReadRules(const Arguments& arguments, stored::Header& header) {
   ASSIGN_OR_RETURN(Options options, arguments.Read("rules", "classic", Preset));
@@ -56,13 +57,21 @@ absl::StatusOr<Secret> ReadSecret(const Arguments& arguments) {
   return secret;
 }
 
-absl::StatusOr<int64_t> PositiveMicros(const std::string& text) {
+absl::StatusOr<microseconds> ParsePositive(const std::string& text) {
   ASSIGN_OR_RETURN(const auto duration, ParseDuration(text));
-  if (duration.count() > 0) return duration.count();
+  if (duration.count() > 0) return duration;
   return BadInput(Quoted(text), " is too short; it must be at least 1us");
 }
 
 }  // namespace
+
+Flag MoveTimeFlag() {
+  return {"move-time", kText, "TIME", "For one decision (1s)"};
+}
+
+Flag StartTimeFlag() {
+  return {"start-time", kText, "TIME", "For an agent to come up (30s)"};
+}
 
 Flag ConcurrencyFlag() {
   return {"concurrency", kNumber, "N",
@@ -76,8 +85,8 @@ std::vector<Flag> PlayFlags() {
       {"seed", kText, "TEXT", "For practice: the same seed, the same deals"},
       {"secret-file", kText, "FILE", "For a contest: from `unoref secret`"},
       {"beacon", kText, "TEXT", "A public value to mix into the secret"},
-      {"move-time", kText, "TIME", "For one decision (1s)"},
-      {"start-time", kText, "TIME", "For an agent to come up (30s)"},
+      MoveTimeFlag(),
+      StartTimeFlag(),
       {"strict", kSwitch, "", "One open decision for each agent"},
       {"debug", kSwitch, "", "No clock, one match at a time, agents' output"},
       {"fault-limit", kNumber, "N", "Faults that forfeit a match (10)"},
@@ -89,21 +98,28 @@ std::vector<Flag> PlayFlags() {
   };
 }
 
+absl::StatusOr<Timing> ReadTiming(const Arguments& arguments) {
+  Timing timing = {.strict = arguments.Switch("strict")};
+  ASSIGN_OR_RETURN(timing.move_time,
+                   arguments.Read("move-time", "1s", ParsePositive));
+  ASSIGN_OR_RETURN(timing.start_time,
+                   arguments.Read("start-time", "30s", ParsePositive));
+  if (arguments.Switch("debug")) timing.move_time = {};
+  return timing;
+}
+
 absl::StatusOr<stored::Header> ReadHeader(const Arguments& arguments,
                                           const std::vector<Value>& agents) {
   stored::Header header;
   RETURN_IF_ERROR(ReadRules(arguments, header));
   ASSIGN_OR_RETURN(const int fault_limit,
                    arguments.Int("fault-limit", 1, kMaxFaultLimit, 10));
-  ASSIGN_OR_RETURN(const int64_t move_time,
-                   arguments.Read("move-time", "1s", PositiveMicros));
-  ASSIGN_OR_RETURN(const int64_t start_time,
-                   arguments.Read("start-time", "30s", PositiveMicros));
+  ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments));
   ASSIGN_OR_RETURN(const Secret secret, ReadSecret(arguments));
   header.set_fault_limit(fault_limit);
-  header.set_move_time_micros(arguments.Switch("debug") ? 0 : move_time);
-  header.set_start_time_micros(start_time);
-  header.set_strict(arguments.Switch("strict"));
+  header.set_move_time_micros(timing.move_time / microseconds(1));
+  header.set_start_time_micros(timing.start_time / microseconds(1));
+  header.set_strict(timing.strict);
   header.set_keep_going(arguments.Switch("keep-going"));
   header.set_secret(secret.data(), secret.size());
   header.set_beacon(arguments.Text("beacon"));

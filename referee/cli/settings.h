@@ -7,11 +7,16 @@
 #include "absl/status/statusor.h"
 #include "referee/cli/arguments.h"
 #include "referee/log/run_file.h"
+#include "referee/match/clock.h"
 
 namespace unoref {
 
 std::vector<Flag> PlayFlags();
+Flag MoveTimeFlag();
+Flag StartTimeFlag();
 Flag ConcurrencyFlag();
+
+absl::StatusOr<Timing> ReadTiming(const Arguments& arguments);
 
 // Everything but the schedule.
 absl::StatusOr<stored::Header> ReadHeader(const Arguments& arguments,

@@ -9,6 +9,12 @@ namespace unoref {
 // A length of time, or the time since some fixed moment.
 using Duration = std::chrono::nanoseconds;
 
+struct Timing {
+  Duration move_time{0};  // Zero for no clock.
+  Duration start_time{0};
+  bool strict = false;
+};
+
 // May be read from any thread.
 class Clock {
  public:
@@ -30,9 +36,9 @@ class FairClock {
  public:
   FairClock(const Clock& clock, Duration move_time)
       : clock_(clock),
-        longest_gap_(std::clamp<Duration>(move_time / 4,
-                                          std::chrono::milliseconds(3),
-                                          std::chrono::milliseconds(50))),
+        longest_gap_(std::clamp<Duration>(
+            move_time > Duration::zero() ? move_time / 4 : Duration::max(),
+            std::chrono::milliseconds(3), std::chrono::milliseconds(50))),
         real_(clock.Now()) {}
 
   Duration Read() {

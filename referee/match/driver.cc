@@ -1,9 +1,6 @@
 #include "referee/match/driver.h"
 
 #include <algorithm>
-#include <limits>
-
-#include "referee/text/unicode.h"
 
 namespace unoref {
 namespace {
@@ -21,9 +18,7 @@ constexpr int kMaxChosenConcurrency = 2048;
 Driver::Driver(const Setup& setup, const Settings& settings, const Clock& clock,
                Network* network, Organiser& organiser)
     : settings_(settings),
-      clock_(clock, settings.timing.move_time > Duration::zero()
-                        ? settings.timing.move_time
-                        : Duration::max()),
+      clock_(clock, settings.timing.move_time),
       network_(network),
       organiser_(organiser),
       lines_(settings.entrants.size()),
@@ -189,18 +184,12 @@ bool Driver::OutOfTime() {
   return out_of_time_;
 }
 
-void Driver::Settle(Ask ask, const Action& action, Duration think,
-                    absl::string_view note) {
+Reply& Driver::Settle(Ask ask) {
   Slot& slot = slots_[ask.table];
-  Reply& reply = slot.replies[ask.seat];
-  reply.action = action;
-  reply.think_micros =
-      std::min<int64_t>(duration_cast<std::chrono::microseconds>(think).count(),
-                        std::numeric_limits<uint32_t>::max());
-  if (!note.empty()) reply.note = std::string(Shortened(note, kMaxNoteSize));
   throttle_->CountAnswer();
   slot.awaited.erase(ask.seat);
   if (slot.awaited.empty()) ready_.push_back(ask.table);
+  return slot.replies[ask.seat];
 }
 
 void Driver::OnUp(int agent, int capacity) { lines_[agent]->OnUp(capacity); }

@@ -31,8 +31,7 @@ class Organiser {
   // A match's last frame comes with its result.
   virtual void Store(int match, absl::string_view frame,
                      std::optional<MatchResult> result) = 0;
-  // Trouble with an agent, as a clause that follows its name.
-  virtual void Notice(int agent, const std::string& text) = 0;
+  virtual void Notice(AgentNotice notice) = 0;
 };
 
 struct Entrant {
@@ -67,12 +66,6 @@ class Driver final : private Network::Listener, private Line::Owner {
   void StoreAll();
 
  private:
-  struct Reply {
-    Action action;
-    uint32_t think_micros = 0;
-    std::string note;
-  };
-
   struct Slot {
     std::unique_ptr<Table> table;
     SeatSet asked;    // The seats whose replies are being gathered.
@@ -98,10 +91,9 @@ class Driver final : private Network::Listener, private Line::Owner {
   Briefing& briefing(Ask ask) override {
     return slots_[ask.table].briefings[ask.seat];
   }
-  void Settle(Ask ask, const Action& action, Duration think,
-              absl::string_view note) override;
-  void Notice(int agent, const std::string& text) override {
-    organiser_.Notice(agent, text);
+  Reply& Settle(Ask ask) override;
+  void Notice(AgentNotice notice) override {
+    organiser_.Notice(std::move(notice));
   }
 
   const Settings settings_;

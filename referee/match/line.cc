@@ -1,9 +1,13 @@
 #include "referee/match/line.h"
 
 #include <algorithm>
+#include <cstring>
+#include <limits>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "referee/text/display.h"
+#include "referee/text/unicode.h"
 
 namespace unoref {
 namespace {
@@ -31,6 +35,12 @@ std::string Text(Duration duration) {
 }
 
 }  // namespace
+
+uint64_t FirstId() {
+  uint64_t id = 0;
+  std::memcpy(&id, FreshSecret().data(), sizeof id);
+  return (id >> 16) + 1;
+}
 
 Line::Line(int agent, const Setup& setup, const Timing& timing,
            uint64_t first_id, Network& network, FairClock& clock, Owner& owner)
@@ -103,7 +113,13 @@ void Line::OnAnswers(const wire::PlayResponse& response) {
     junk_ = std::max(junk_ - kJunkForgivenPerAnswer, 0);
     timeouts_in_a_row_ = 0;
     restarts_without_answer_ = 0;
-    owner_.Settle(*ask, FromWire(answer.action()), think, answer.note());
+    const Action action = FromWire(answer.action());
+    Settle(*ask, action, think, answer.note());
+    if (action.kind == Action::Kind::kUnreadable && !answer.note().empty() &&
+        !std::exchange(has_failed_to_answer_, true)) {
+      owner_.Notice({agent_, "gave no action",
+                     std::string(Shortened(answer.note(), kMaxNoteSize))});
+    }
   }
   if (junk_ > kMaxJunk) {
     OnDown({"sent a flood of answers to nothing", /*garbled=*/true});
@@ -147,9 +163,19 @@ void Line::Expire(Duration heard_until) {
   }
 }
 
+void Line::Settle(Ask ask, const Action& action, Duration think,
+                  absl::string_view note) {
+  Reply& reply = owner_.Settle(ask);
+  reply.action = action;
+  reply.think_micros =
+      std::min<int64_t>(duration_cast<microseconds>(think).count(),
+                        std::numeric_limits<uint32_t>::max());
+  if (!note.empty()) reply.note = std::string(Shortened(note, kMaxNoteSize));
+}
+
 void Line::PenaliseOldest(Action::Kind kind, absl::string_view note) {
   const Duration waited = clock_.Read() - queue_.started();
-  owner_.Settle(queue_.GiveUpOldest(), {.kind = kind}, waited, note);
+  Settle(queue_.GiveUpOldest(), {.kind = kind}, waited, note);
   if (kind == Action::Kind::kTimeout &&
       ++timeouts_in_a_row_ == kMaxTimeoutsInARow) {
     Retire(absl::StrCat("had ", kMaxTimeoutsInARow, " timeouts in a row"));
@@ -161,7 +187,7 @@ void Line::Restart(const std::string& reason) {
     return Retire(absl::StrCat(reason, ", after ", kMaxRestartsWithoutAnswer,
                                " restarts with no answer"));
   }
-  owner_.Notice(agent_, absl::StrCat(reason, "; trying it again"));
+  owner_.Notice({agent_, absl::StrCat(reason, "; trying it again")});
   state_ = State::kRestarting;
   down_since_ = clock_.Read();
   queue_.Stop();
@@ -172,12 +198,12 @@ void Line::Retire(const std::string& reason) {
   if (starting()) {
     start_failure_ = reason;
   } else {
-    owner_.Notice(agent_, absl::StrCat(reason, "; it is retired"));
+    owner_.Notice({agent_, absl::StrCat(reason, "; it is retired")});
   }
   state_ = State::kRetired;
   network_.Disconnect(agent_);
   for (const Ask ask : queue_.Drain()) {
-    owner_.Settle(ask, {.kind = Action::Kind::kForfeit}, {}, "");
+    Settle(ask, {.kind = Action::Kind::kForfeit}, {}, "");
   }
 }
 

@@ -13,10 +13,22 @@
 
 namespace unoref {
 
-struct Timing {
-  Duration move_time{0};  // Zero for no clock.
-  Duration start_time{0};
-  bool strict = false;
+// What came back for a decision, or what stands for it.
+struct Reply {
+  Action action;
+  uint32_t think_micros = 0;
+  std::string note;
+};
+
+// Random, so that no id is used twice even with an agent that outlives a run.
+uint64_t FirstId();
+
+// Trouble with an agent.
+struct AgentNotice {
+  int agent = 0;
+  std::string text;  // A clause that follows its name.
+  // What it said in place of an action, such as the text of an exception.
+  std::string note = {};
 };
 
 class Line {
@@ -27,10 +39,10 @@ class Line {
     virtual ~Owner() = default;
     virtual const Table& table(Ask ask) = 0;
     virtual Briefing& briefing(Ask ask) = 0;
-    // Every ask is settled exactly once.
-    virtual void Settle(Ask ask, const Action& action, Duration think,
-                        absl::string_view note) = 0;
-    virtual void Notice(int agent, const std::string& text) = 0;
+    // Every ask is settled exactly once. Returns where its reply goes, which
+    // has no note yet.
+    virtual Reply& Settle(Ask ask) = 0;
+    virtual void Notice(AgentNotice notice) = 0;
   };
 
   // Connects the agent. Decision and match ids count up from `first_id`.
@@ -67,6 +79,8 @@ class Line {
 
   void Fill();
   void SendBatch();
+  void Settle(Ask ask, const Action& action, Duration think,
+              absl::string_view note);
   void PenaliseOldest(Action::Kind kind, absl::string_view note);
   void Restart(const std::string& reason);
   void Retire(const std::string& reason);
@@ -88,6 +102,7 @@ class Line {
   int restarts_without_answer_ = 0;
   int64_t dropped_ = 0;
   int junk_ = 0;  // Recent empty messages and dropped answers.
+  bool has_failed_to_answer_ = false;
   std::optional<std::string> start_failure_;
 };
 

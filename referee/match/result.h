@@ -25,6 +25,7 @@ struct Fixture {
 
 struct SeatResult {
   int rank = 0;
+  int score = 0;
   int illegal = 0;
   int timeouts = 0;
   int missed_uno = 0;

@@ -145,6 +145,7 @@ void Table::PrefetchRecord() const {
 MatchResult Table::TakeResult() {
   for (Seat seat = 0; seat < match_.seats(); ++seat) {
     result_.seats[seat].rank = match_.Rank(seat);
+    result_.seats[seat].score = match_.score(seat);
   }
   result_.last_hash = chain_.last_hash();
   return std::move(result_);

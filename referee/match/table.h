@@ -47,10 +47,10 @@ class Witness {
  public:
   virtual ~Witness() = default;
   // Before the input takes effect.
-  virtual void OnInput(const Table& table, const Input& input) = 0;
-  virtual void OnEvent(const Table& table, const Event& event) = 0;
+  virtual void OnInput(const Table& /*table*/, const Input& /*input*/) {}
+  virtual void OnEvent(const Table& /*table*/, const Event& /*event*/) {}
   // After a round's last event, also when a forfeit cuts it short.
-  virtual void OnRoundEnd(const Table& table) = 0;
+  virtual void OnRoundEnd(const Table& /*table*/) {}
 };
 
 class Table final : private Observer {

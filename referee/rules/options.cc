@@ -10,9 +10,6 @@
 namespace unoref {
 namespace {
 
-constexpr std::array<absl::string_view, 3> kPresets = {"classic", "official",
-                                                       "party"};
-
 // Each kind of option reads and writes its own text.
 struct Number {
   int& value;

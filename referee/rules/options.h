@@ -2,6 +2,7 @@
 #ifndef REFEREE_RULES_OPTIONS_H_
 #define REFEREE_RULES_OPTIONS_H_
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -37,6 +38,9 @@ struct Options {
 
   bool operator==(const Options&) const = default;
 };
+
+inline constexpr std::array<absl::string_view, 3> kPresets = {
+    "classic", "official", "party"};
 
 absl::StatusOr<Options> Preset(absl::string_view name);
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "referee/text/unicode.h"
 
 namespace unoref {
@@ -73,6 +74,24 @@ std::string FormatDuration(std::chrono::microseconds duration) {
   if (micros < 999.5e3) return absl::StrFormat("%.3gms", micros / 1e3);
   if (micros < 100e6) return absl::StrFormat("%.3gs", micros / 1e6);
   return absl::StrFormat("%.0fs", micros / 1e6);
+}
+
+std::string FormatLabelled(const std::vector<std::vector<std::string>>& rows) {
+  constexpr size_t kIndent = 12;
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    std::string line = "  " + row[0];
+    line.resize(kIndent - 1, ' ');
+    for (const absl::string_view word : absl::StrSplit(row[1], ' ')) {
+      if (line.size() > kIndent &&
+          DisplayWidth(line) + 1 + DisplayWidth(word) > 80) {
+        text += std::exchange(line, std::string(kIndent - 1, ' ')) + "\n";
+      }
+      absl::StrAppend(&line, " ", word);
+    }
+    text += line + "\n";
+  }
+  return text;
 }
 
 std::string FormatTable(absl::string_view alignment,

@@ -31,6 +31,9 @@ std::string Count(int64_t number, absl::string_view noun);
 // Three significant digits and a unit: "85us", "1.25s".
 std::string FormatDuration(std::chrono::microseconds duration);
 
+// Rows of a label and its text, indented, with the text wrapped to 80 columns.
+std::string FormatLabelled(const std::vector<std::vector<std::string>>& rows);
+
 // Lines up rows of cells. `alignment` has an `l` or an `r` for each column.
 std::string FormatTable(absl::string_view alignment,
                         const std::vector<std::vector<std::string>>& rows);

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "referee/log/run_file.h"
+#include "referee/match/clock.h"
 #include "referee/match/table.h"
 
 namespace unoref {
@@ -28,6 +29,11 @@ struct Plan {
   int agents() const { return header.agents_size(); }
   const std::string& name(int agent) const {
     return header.agents(agent).name();
+  }
+  Timing timing() const {
+    return {std::chrono::microseconds(header.move_time_micros()),
+            std::chrono::microseconds(header.start_time_micros()),
+            header.strict()};
   }
 
   stored::Header header;

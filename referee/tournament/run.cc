@@ -52,9 +52,9 @@ void Run::Store(int match, absl::string_view frame,
   if (--in_play_ == 0 && !CanBegin()) changed_.notify_all();
 }
 
-void Run::Notice(int agent, const std::string& text) {
+void Run::Notice(AgentNotice notice) {
   const std::scoped_lock lock(mutex_);
-  notices_.push_back({agent, text});
+  notices_.push_back(std::move(notice));
 }
 
 std::vector<AgentNotice> Run::TakeNotices() {

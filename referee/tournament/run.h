@@ -27,11 +27,6 @@ struct RunState {
   std::vector<std::unique_ptr<Table>> unfinished;  // In order.
 };
 
-struct AgentNotice {
-  int agent;
-  std::string text;
-};
-
 class Run final : public Organiser {
  public:
   // Both must outlive this, and the log in `folder` have no torn tail.
@@ -41,7 +36,7 @@ class Run final : public Organiser {
   std::unique_ptr<Table> NextTable() override;
   void Store(int match, absl::string_view frame,
              std::optional<MatchResult> result) override;
-  void Notice(int agent, const std::string& text) override;
+  void Notice(AgentNotice notice) override;
   // For a driver with nothing to do: waits until a match can begin, or a stop.
   void AwaitMatch();
   // Tells every thread to wind up.

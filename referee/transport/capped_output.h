@@ -31,6 +31,18 @@ class CappedOutput {
 // The last lines of such a file, indented and safe for a terminal.
 std::string LastOutput(int fd);
 
+// The same, with its first lines too, where a compiler puts the first error.
+std::string FirstAndLastOutput(int fd);
+
+// The SDKs print "NAME threw an exception" and a traceback. This is the first
+// such, or "".
+std::string FirstException(const std::string& path);
+
+// What explains an answer with no action: the traceback that its note is the
+// heading of, for which this waits a moment, or else the last lines and
+// the note.
+std::string OutputAbout(const std::string& path, absl::string_view note);
+
 }  // namespace unoref
 
 #endif  // REFEREE_TRANSPORT_CAPPED_OUTPUT_H_

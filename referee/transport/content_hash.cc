@@ -98,6 +98,7 @@ class Walk {
     std::error_code error;
     const bool is_folder = entry.is_directory(error);
     if (path_.back() == ".git" || path_.back() == "__pycache__" ||
+        path_.back() == kBuildStamp ||
         (is_folder && fs::exists(entry.path() / kRunFile, error))) {
       return true;
     }

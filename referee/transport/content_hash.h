@@ -8,8 +8,12 @@
 
 namespace unoref {
 
+// Where a folder remembers its last build (build.h).
+inline constexpr const char* kBuildStamp = ".unoref-built";
+
 // Hashes the paths and contents of an agent's files. It leaves out what the
-// folder's .gitignore files name, .git, __pycache__ and run folders.
+// folder's .gitignore files name, .git, __pycache__, run folders and
+// kBuildStamp.
 absl::StatusOr<Hash> HashFolder(const std::string& folder);
 
 }  // namespace unoref

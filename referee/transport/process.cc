@@ -17,8 +17,6 @@
 namespace unoref {
 namespace {
 
-constexpr const char* kSelf = "/proc/self/exe";
-
 std::vector<std::string> Environment(const std::vector<std::string>& more) {
   // Python would otherwise keep its last words in a buffer.
   std::map<std::string, std::string> variables = {{"PYTHONUNBUFFERED", "1"},
@@ -34,7 +32,7 @@ std::vector<std::string> Environment(const std::vector<std::string>& more) {
   for (const std::string& entry : more) set(entry);
   // So that `cmd:unoref agent random` works from a build folder too.
   std::error_code error;
-  const auto self = std::filesystem::read_symlink(kSelf, error);
+  const auto self = std::filesystem::read_symlink(kThisProgram, error);
   if (!error) variables["PATH"] += ":" + self.parent_path().native();
 
   std::vector<std::string> entries;
@@ -84,8 +82,8 @@ int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
                                         launch.command, launch.scratch_folder};
   std::vector<std::string> environment = Environment(launch.environment);
   const int error =
-      posix_spawn(&pid, kSelf, &files, &attributes, Pointers(arguments).data(),
-                  Pointers(environment).data());
+      posix_spawn(&pid, kThisProgram, &files, &attributes,
+                  Pointers(arguments).data(), Pointers(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   return error;

@@ -13,6 +13,8 @@
 
 namespace unoref {
 
+inline constexpr const char* kThisProgram = "/proc/self/exe";
+
 // A shell command and all its descendants, under a warden (warden.h).
 class Process {
  public:

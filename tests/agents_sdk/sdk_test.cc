@@ -8,6 +8,7 @@
 #include "agents_sdk/cpp/src/outbox.h"
 #include "agents_sdk/cpp/src/roster.h"
 #include "referee/rules/notation.h"
+#include "referee/wire/convert.h"
 #include "unoref/cards.h"
 
 namespace unoref::sdk {
@@ -103,6 +104,16 @@ TEST(Sdk, CardsMeanWhatTheyMeanToTheReferee) {
     EXPECT_EQ(NameOf(card.code()), ToText(card));
     EXPECT_EQ(PointsOf(card.code()), card.points());
     EXPECT_EQ(ColourOf(card.code()), static_cast<int>(card.colour()));
+  }
+}
+
+TEST(Sdk, ActionsAreWrittenAsInReplays) {
+  for (const char* text :
+       {"play R5 G5", "play W+4:G uno", "draw", "pass", "colour Y", "accept",
+        "challenge", "catch", "cut B0", "catch cut RS uno"}) {
+    Action action;
+    ToWire(ParseAction(text), action);
+    EXPECT_EQ(NameOf(action), text);
   }
 }
 

@@ -85,12 +85,21 @@ def core(name: str, counter: str) -> Measure:
     return lambda: float(execute(*command, *flags).json()["benchmarks"][0][counter])
 
 
-def echo(*shape: str) -> Measure:
+@cache
+def python_echo() -> list[str]:
+    protos = BUILD.parent / "proto/unoref/agent/v1"
+    execute("protoc", f"-I{protos}", f"--python_out={SCRATCH}", "agent.proto")
+    script = shutil.copy(Path(__file__).with_name("echo.py"), SCRATCH)
+    return [UNOREF, "sdk", "python", "run", str(script)]
+
+
+def echo(*shape: str, python: bool = False) -> Measure:
     def measure() -> float:
         program = str(BUILD / "tests/echo_bench")
+        serve = python_echo() if python else [program, "serve"]
         with tempfile.TemporaryDirectory() as folder:
             socket = Path(folder) / "echo"
-            with subprocess.Popen([program, "serve", f"unix:{socket}"]) as server:
+            with subprocess.Popen([*serve, f"unix:{socket}"]) as server:
                 try:
                     return float(execute(program, "ask", f"unix:{socket}", *shape).output)
                 finally:
@@ -143,6 +152,29 @@ def speed_rows(peers: dict[str, Measure]) -> Iterator[Row]:
     yield Row("party, 10 seats", each, party, "run, stream", stream, 0.5, repeats=3)
 
 
+def sdk_rows() -> Iterator[Row]:
+    """The bot that `unoref new` makes, against itself."""
+
+    def template(language: str, *flags: str, matches: int) -> Measure:
+        def measure() -> float:
+            folder = SCRATCH / language
+            if not folder.exists():
+                execute(UNOREF, "new", language, str(folder))
+            return rate(*["--agent", str(folder)] * 2, *flags, matches=matches)()
+
+        return measure
+
+    each = "decisions/s"
+    for language in ("python", "typescript", "go", "java", "cpp"):
+        slow = language == "python"
+        stream = template(language, matches=512 if slow else 2048)
+        strict = template(language, "--strict", matches=20 if slow else 40)
+        name = f"SDK, {language}"
+        if slow:
+            yield Row(name, each, stream, "Python echo", echo("256", "4", python=True), 0.5)
+        yield Row(name, each, stream, "its --strict", strict, 5 if slow else 10, repeats=3)
+
+
 def size_rows() -> Iterator[Row]:
     million = 1_000_000
 
@@ -154,6 +186,16 @@ def size_rows() -> Iterator[Row]:
 
     def verifying() -> float:
         return execute(UNOREF, "verify", str(SCRATCH / "run")).seconds
+
+    def dataset(matches: int) -> Measure:
+        def measure() -> float:
+            stored(matches)
+            folder = str(SCRATCH / str(matches))
+            return execute(
+                "sh", "-c", 'exec "$0" dataset "$1" >/dev/null', UNOREF, folder
+            ).megabytes
+
+        return measure
 
     def rating_field() -> float:
         return float(run(*BUILTIN * 1000, *SINGLE, matches=1998).json()["seconds"])
@@ -171,6 +213,9 @@ def size_rows() -> Iterator[Row]:
     yield limit("run, a million", "MB", lambda: stored(million).megabytes, 200)
     yield limit("verify, a million", "MB", lambda: reading("verify", million).megabytes, 200)
     yield limit("standings, a million", "MB", lambda: reading("standings", million).megabytes, 200)
+    yield Row(
+        "dataset, 50,000", "MB", dataset(50_000), "5,000", dataset(5000), at_most=1.2, repeats=1
+    )
     # The last match of a full segment is the slowest to find.
     among_many, among_few = opening(million, 200 * 4096), opening(1000, 1000)
     yield Row(
@@ -223,7 +268,8 @@ def main() -> None:
     if not set(peers) <= set(PEERS):
         parser.error(f"--peer: NAME is one of {PEERS}")
     print(f"{'work':21}{'measured':>11} {'':12}{'baseline':14}{'':11}{'ratio':>7}  target")
-    rows = [row for row in (*speed_rows(peers), *size_rows()) if arguments.only in row.name]
+    every = (*speed_rows(peers), *sdk_rows(), *size_rows())
+    rows = [row for row in every if arguments.only in row.name]
     print(f"\n{sum(report(row) for row in rows)} of the measured rows missed their target.")
 
 

@@ -110,3 +110,10 @@ def serving(bot, address="127.0.0.1:0"):
 
 def code_blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def decisions(folder, match, agent):
+    """The steps of a match in which an agent answered."""
+    story = report("replay", folder, f"--match {match}")
+    seat = story["agents"].index(agent)
+    return [s for s in story["steps"] if s["kind"] == "decision" and s["seat"] == seat]

@@ -3,9 +3,11 @@
 A habit that begins with `stream-` uses Play, and shows itself once, at decision N.
 """
 
+import collections
 import itertools
 import json
 import os
+import random
 import sys
 import threading
 import time
@@ -18,6 +20,7 @@ from google.protobuf import json_format
 
 HABIT = sys.argv[1]
 COUNT = itertools.count(1)
+LAST = collections.deque(maxlen=2)
 
 
 def first_time():
@@ -47,6 +50,16 @@ def decide(request, context):
         answer.action.uno = False
     elif HABIT == "hoards":
         answer.action.CopyFrom(request.legal[-1])
+    elif HABIT == "template":
+        honest = [action for action in request.legal if not action.bluff]
+        plays = [action for action in honest if action.kind == pb.Action.KIND_PLAY]
+        answer.action.CopyFrom(plays[request.seed % len(plays)] if plays else honest[0])
+    elif HABIT == "whims":
+        answer.action.CopyFrom(random.choice(request.legal))
+    elif HABIT == "confuses":
+        # It remembers "the last turn", whichever match that was in.
+        LAST.append(request.view.turns)
+        answer.action.CopyFrom(request.legal[LAST[0] % len(request.legal)])
     elif HABIT == "notes":
         answer.note = "\x1b[2J\x9b<b>=1\n" + "é" * 300
     elif HABIT == "dies":

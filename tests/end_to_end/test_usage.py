@@ -61,6 +61,15 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         ("verify nowhere", "cannot open the run folder nowhere"),
         ("verify . --seal 12", "--seal: expected 64 hexadecimal digits"),
         ("replay .", "--match is required"),
+        ("replay . --match 1 --ask builtin:random", "--ask needs --seat"),
+        ("replay . --match 1 --debug", "only with --ask"),
+        ("matches . --lost", "--lost needs --agent"),
+        ("matches .", "not a run folder"),
+        ("dataset .", "not a run folder"),
+        ("new pyton bot", "did you mean 'python'?"),
+        ("new python ..", "not an empty folder"),
+        ("check nowhere", "is no folder, and no other SPEC"),
+        ("sdk rust build", "choose from: python, typescript, go, java, cpp"),
         ("judge nowhere", "cannot read nowhere"),
         ("agent random", "--listen"),
         ("agent genius --listen 127.0.0.1:0", "choose from: random, careful, search"),
@@ -89,7 +98,7 @@ def test_every_command_has_help_that_fits_a_terminal():
     commands = [
         line.split()[0] for line in listing.split("Commands:\n")[1].split("\n\n")[0].splitlines()
     ]
-    assert len(commands) == 10
+    assert len(commands) == 15
     for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
         assert "Usage: unoref " in text
         assert max(map(len, text.splitlines())) <= 80

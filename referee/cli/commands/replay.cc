@@ -2,7 +2,9 @@
 
 #include <iostream>
 
+#include "referee/check/second_opinion.h"
 #include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
 #include "referee/cli/progress.h"
 #include "referee/cli/run_folder.h"
 #include "replay/match_replay.h"
@@ -22,6 +24,15 @@ absl::StatusOr<std::unique_ptr<Story>> ChooseStory(const Arguments& arguments,
   ASSIGN_OR_RETURN(
       const Seat seat,
       arguments.Int("seat", 0, plan.schedule().seats() - 1, kNoSeat));
+  if (const Value* ask = arguments.Find("ask")) {
+    ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*ask));
+    Timing timing = plan.timing();
+    if (arguments.Switch("debug")) timing.move_time = {};
+    ASSIGN_OR_RETURN(auto interview,
+                     Interview::Start({spec, ""}, plan.setup, timing));
+    return SecondOpinion(std::move(interview), spec.stem, seat,
+                         arguments.Switch("json"), std::cout);
+  }
   const Viewpoint viewpoint = seat == kNoSeat ? Viewpoint() : Viewpoint(seat);
   if (arguments.Switch("json")) return JsonStory(plan, viewpoint, std::cout);
   return TextStory(plan, viewpoint, WantsColour(STDOUT_FILENO), std::cout);
@@ -31,21 +42,26 @@ absl::StatusOr<int> Replay(const Arguments& arguments) {
   if (!arguments.Has("match")) {
     return BadInput("--match is required; matches are numbered from 1");
   }
-  ASSIGN_OR_RETURN(const auto folder,
-                   DiskFolder::Open(arguments.Text("folder")));
-  const absl::StatusOr<RunState> state = ReadRunFile(*folder);
-  RETURN_IF_ERROR(At(folder->path(), state.status()));
-  const Plan& plan = *state->plan;
-  const auto last = static_cast<int>(state->tournament->format().size());
+  if (arguments.Has("ask") &&
+      (!arguments.Has("seat") || arguments.Switch("cases"))) {
+    return BadInput("--ask needs --seat S, and does not go with --cases");
+  }
+  if (arguments.Switch("debug") && !arguments.Has("ask")) {
+    return BadInput("--debug goes only with --ask");
+  }
+  ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
+  const Plan& plan = run.plan();
+  const auto last = static_cast<int>(run.state.tournament->format().size());
   ASSIGN_OR_RETURN(const int match, arguments.Int("match", 1, last, 1));
-  ASSIGN_OR_RETURN(const auto story, ChooseStory(arguments, plan));
   // A first pass in silence, so that damage gives an error and not half a
   // story.
   RETURN_IF_ERROR(
-      At(folder->path(), ReplayMatch(*folder, plan, match).status()));
+      At(run.folder->path(), ReplayMatch(*run.folder, plan, match).status()));
+  ASSIGN_OR_RETURN(const auto story, ChooseStory(arguments, plan));
   ASSIGN_OR_RETURN(const auto table,
-                   ReplayMatch(*folder, plan, match, story.get()));
+                   ReplayMatch(*run.folder, plan, match, story.get()));
   story->Finish(*table);
+  RETURN_IF_ERROR(story->status());
   return kDone;
 }
 
@@ -58,6 +74,10 @@ Command ReplayCommand() {
            {"match", kNumber, "N", "The match, from 1"},
            {"seat", kNumber, "S", "Show only what this seat knew, from 0"},
            {"cases", kSwitch, "", "Print each round as a case for `judge`"},
+           {"ask", kText, "SPEC",
+            "Put the seat's decisions to this bot, and show\n"
+            "where it answers differently"},
+           {"debug", kSwitch, "", "With --ask: no clock, for breakpoints"},
            JsonFlag()},
           Replay};
 }

@@ -1,4 +1,4 @@
-// Reading cards. Each function takes a `Card`, or the `int` that a repeated
+// Reading cards and actions. A card is a `Card`, or the `int` that a repeated
 // field of cards yields.
 #ifndef UNOREF_CARDS_H_
 #define UNOREF_CARDS_H_
@@ -36,6 +36,20 @@ inline std::string NameOf(int card) {
   const std::string colour = std::array{"", "R", "G", "B", "Y"}[ColourOf(card)];
   if (RankOf(card) < kSkip) return colour + std::to_string(RankOf(card));
   return colour + std::array{"S", "R", "+2", "W", "W+4"}[RankOf(card) - kSkip];
+}
+
+// As in replays: "play W:G uno", "colour R", "catch cut R5".
+inline std::string NameOf(const agent::v1::Action& action) {
+  if (!agent::v1::Action::Kind_IsValid(action.kind())) return "?";
+  std::string name = std::array{"?",      "play",     "draw",      "pass",
+                                "colour", "accept",   "challenge", "catch",
+                                "cut",    "catch cut"}[action.kind()];
+  for (const int card : action.cards()) name += " " + NameOf(card);
+  if (action.colour() != 0 && agent::v1::Colour_IsValid(action.colour())) {
+    name += action.cards().empty() ? ' ' : ':';
+    name += " RGBY"[action.colour()];
+  }
+  return action.uno() ? name + " uno" : name;
 }
 
 }  // namespace unoref::sdk

@@ -1,0 +1,11 @@
+# The build folder is laid out as an installation is, so `unoref new` works there.
+set(UNOREF_SDKS ${PROJECT_BINARY_DIR}/share/unoref/sdk)
+include(stage.cmake)
+
+add_custom_target(sdks)
+foreach(language cpp python go java typescript)
+  add_subdirectory(${language})
+  add_dependencies(sdks ${language}_sdk)
+endforeach()
+install(DIRECTORY ${UNOREF_SDKS} DESTINATION share/unoref USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE)

@@ -1,0 +1,2 @@
+unoref_stage(python unoref/*.py unoref/*.binpb unoref/py.typed pyproject.toml example/*.py
+             example/*.toml example/.gitignore)

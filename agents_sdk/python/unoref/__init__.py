@@ -1,0 +1,32 @@
+"""Write a bot for the unoref UNO referee.
+
+    import unoref
+
+    unoref.serve(lambda decision: decision.legal[0])
+
+`unoref.learning` turns decisions into NumPy arrays.
+"""
+
+from ._actions import Action, Answer, Kind
+from ._cards import Card, Colour, Rank
+from ._decision import Decision, Ending, Event, Prompt, Rules, View
+from ._players import Bot
+from ._server import serve, serve_batch
+
+__all__ = [
+    "Action",
+    "Answer",
+    "Bot",
+    "Card",
+    "Colour",
+    "Decision",
+    "Ending",
+    "Event",
+    "Kind",
+    "Prompt",
+    "Rank",
+    "Rules",
+    "View",
+    "serve",
+    "serve_batch",
+]

@@ -1,0 +1,134 @@
+"""The gRPC server. Its threads only pass messages: the author's code runs on the caller's."""
+
+import contextlib
+import os
+import queue
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from functools import partial
+from typing import Any, NoReturn
+
+import grpc
+
+from ._decision import decode_rules
+from ._players import BatchPlayer, Bot, Decide, DecideBatch, Player, Roster
+from ._stream import Stream
+from ._wire import MESSAGES
+
+
+def serve(
+    bot: Decide | type[Bot], *, name: str = "bot", address: str = "", capacity: int = 1024
+) -> NoReturn:
+    """Serves a function, or a class like `Bot`, until the process is stopped.
+
+    Do slow set-up, such as loading a model, before the call: no clock runs until then. `address` is
+    HOST:PORT or unix:PATH, by default the referee's $UNOREF_ADDRESS. `capacity` is how many
+    decisions the referee may have open at once.
+    """
+    player = partial(Roster, bot) if isinstance(bot, type) else partial(Player, bot)
+    _Service(player, name, capacity).run(address)
+
+
+def serve_batch(
+    decide: DecideBatch, *, name: str = "bot", address: str = "", capacity: int = 256
+) -> NoReturn:
+    """Serves a function from a list of decisions, of many matches, to their answers in order.
+
+    A call has one move time for its whole list, which is never longer than `capacity` or 256.
+    """
+    _Service(partial(BatchPlayer, decide), name, capacity).run(address)
+
+
+class _Service:
+    def __init__(self, make_player: Callable[[], Player], name: str, capacity: int) -> None:
+        self._make_player = make_player
+        self._unary_player = make_player()
+        self._greeting = MESSAGES["GreetResponse"](name=name, streams=True, capacity=capacity)
+        self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+
+    def run(self, address: str) -> NoReturn:
+        server = self._listen(address or os.environ.get("UNOREF_ADDRESS", ""))
+        try:
+            while True:
+                self._jobs.get()()
+        except KeyboardInterrupt:
+            sys.exit(130)
+        finally:
+            server.stop(0)
+
+    def _listen(self, address: str) -> Any:
+        name = self._greeting.name
+        if not address:
+            _fail(
+                2,
+                f"{name}: no address to listen on; let `unoref run` start this program, "
+                "or set UNOREF_ADDRESS, such as 127.0.0.1:50051",
+            )
+        # Two bots would otherwise share one port without a word.
+        options = [("grpc.so_reuseport", 0)]
+        server = grpc.server(futures.ThreadPoolExecutor(32), [self._handlers()], options=options)
+        port = 0
+        with contextlib.suppress(RuntimeError):
+            port = server.add_insecure_port(address)
+        if port == 0:
+            _fail(
+                3, f"{name}: cannot listen on {address}; it must be a free HOST:PORT or unix:PATH"
+            )
+        server.start()
+        if not address.startswith("unix:"):
+            address = f"{address.rpartition(':')[0]}:{port}"
+        print(f"{name} is listening on {address}", file=sys.stderr)
+        return server
+
+    def _handlers(self) -> Any:
+        unary = grpc.unary_unary_rpc_method_handler
+        methods: dict[str, tuple[Any, Any]] = {
+            "Greet": (unary, lambda request, context: self._greeting),
+            "Decide": (unary, partial(self._in_turn, self._decide)),
+            "Observe": (unary, partial(self._in_turn, self._observe)),
+            "Play": (grpc.stream_stream_rpc_method_handler, self._play),
+        }
+        handlers = {
+            name: kind(
+                method,
+                MESSAGES[name + "Request"].FromString,
+                MESSAGES[name + "Response"].SerializeToString,
+            )
+            for name, (kind, method) in methods.items()
+        }
+        return grpc.method_handlers_generic_handler("unoref.agent.v1.AgentService", handlers)
+
+    def _in_turn(self, method: Callable[[Any], Any], request: Any, context: Any) -> Any:
+        result: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        if not context.add_callback(partial(result.put, None)):
+            return None
+        self._jobs.put(lambda: result.put(method(request)))
+        return result.get()
+
+    def _decide(self, request: Any) -> Any:
+        ((_, action, note),) = self._unary_player.answer([request], decode_rules(request.rules))
+        return MESSAGES["DecideResponse"](id=request.id, action=action, note=note)
+
+    def _observe(self, request: Any) -> Any:
+        self._unary_player.observe(request)
+        return MESSAGES["ObserveResponse"]()
+
+    def _play(self, batches: Iterator[Any], context: Any) -> Iterator[Any]:
+        stream = Stream(self._make_player())
+
+        def read() -> None:
+            with contextlib.suppress(grpc.RpcError):
+                for batch in batches:
+                    self._jobs.put(partial(stream.play, batch))
+            self._jobs.put(stream.close)
+
+        context.add_callback(stream.close)
+        threading.Thread(target=read, daemon=True).start()
+        return stream.responses()
+
+
+def _fail(status: int, message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    sys.exit(status)

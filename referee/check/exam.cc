@@ -1,0 +1,202 @@
+#include "referee/check/exam.h"
+
+#include <algorithm>
+
+#include "referee/check/scenes.h"
+#include "referee/rules/notation.h"
+#include "referee/status_macros.h"
+
+namespace unoref {
+namespace {
+
+// From each scene the agent makes this many decisions. A slow one makes fewer:
+// as many as fit the time in the first pass, and at least two.
+constexpr size_t kDecisionsPerScene = 60;
+constexpr int64_t kMicrosPerScene = 250'000;
+
+struct Exchange {
+  Match match;
+  Reply reply;
+};
+
+// One scene's match, in one pass.
+struct Trial {
+  bool SameAnswers(const Trial& other) const {
+    const auto action = [](const Exchange& e) { return e.reply.action; };
+    return std::ranges::equal(exchanges, other.exchanges, {}, action, action);
+  }
+
+  std::unique_ptr<Table> table;
+  Interview::Place place;
+  size_t limit = kDecisionsPerScene;
+  int64_t micros = 0;
+  std::vector<Exchange> exchanges = {};
+};
+
+using Pass = std::vector<Trial>;
+
+bool SameAnswers(const Pass& a, const Pass& b) {
+  return std::ranges::equal(a, b, &Trial::SameAnswers);
+}
+
+// Plays the other seats, and the agent's once it has made its decisions.
+// Returns false when the match is over.
+bool ReachAgent(Trial& trial, Interview& interview) {
+  for (const Match& match = trial.table->match();;) {
+    if (match.asked().empty()) {
+      interview.TellEnding(trial.place);
+      if (match.over()) return false;
+      trial.table->Deal();
+    } else if (match.asked().first() == trial.place.seat &&
+               trial.exchanges.size() < trial.limit) {
+      return true;
+    } else {
+      Spar(*trial.table);
+    }
+  }
+}
+
+class Exam {
+ public:
+  Exam(const Endpoint& endpoint, const Options& options, const Timing& timing)
+      : endpoint_(endpoint),
+        setup_(options, /*fault_limit=*/10,
+               DeriveKeys(SecretFromSeed("check"), "")),
+        timing_(timing) {}
+
+  absl::StatusOr<ExamResult> Run() && {
+    RETURN_IF_ERROR(SitAndCompare());
+    std::ranges::stable_sort(result_.findings, {}, &Finding::kind);
+    return std::move(result_);
+  }
+
+ private:
+  absl::Status SitAndCompare() {
+    ASSIGN_OR_RETURN(const Pass alone, Sit(nullptr, /*interleaved=*/false));
+    if (failed()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Pass mixed, Sit(&alone, /*interleaved=*/true));
+    if (failed() || SameAnswers(alone, mixed)) return absl::OkStatus();
+    // Only a difference that repeats is the other matches' doing.
+    for (const Pass* earlier : {&alone, &mixed}) {
+      ASSIGN_OR_RETURN(const Pass again, Sit(&alone, earlier == &mixed));
+      if (failed()) return absl::OkStatus();
+      if (SameAnswers(*earlier, again)) continue;
+      AddDifference(Finding::Kind::kUnrepeatable,
+                    "it answers the same decision differently from run to run, "
+                    "so --seed will not repeat its matches; take randomness "
+                    "from the decision's seed",
+                    *earlier, again);
+      return absl::OkStatus();
+    }
+    AddDifference(Finding::Kind::kSharedMemory,
+                  "it answers one way alone and another with other matches "
+                  "open, so they share memory or a random generator; keep "
+                  "memory in the object for the match, and take randomness "
+                  "from the decision's seed",
+                  alone, mixed);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Pass> Sit(const Pass* first, bool interleaved) {
+    ASSIGN_OR_RETURN(const auto interview,
+                     Interview::Start(endpoint_, setup_, timing_));
+    Pass pass;
+    for (const Scene& scene : ScenesFor(setup_.options)) {
+      Trial trial = {Stage(setup_, scene), {.seat = scene.seat}};
+      trial.place.table = trial.table.get();
+      if (first != nullptr) trial.limit = (*first)[pass.size()].limit;
+      pass.push_back(std::move(trial));
+    }
+    const size_t step = interleaved ? pass.size() : 1;
+    for (size_t i = 0; i < pass.size(); i += step) {
+      RETURN_IF_ERROR(Play(absl::MakeSpan(pass).subspan(i, step), *interview,
+                           /*timed=*/first == nullptr));
+    }
+    return pass;
+  }
+
+  // Takes a decision from each trial in turn, until all are over.
+  absl::Status Play(absl::Span<Trial> trials, Interview& interview,
+                    bool timed) {
+    std::vector<Trial*> open;
+    for (Trial& trial : trials) open.push_back(&trial);
+    while (!open.empty() && !result_.gave_up) {
+      std::erase_if(open, [&](Trial* t) { return !ReachAgent(*t, interview); });
+      std::vector<Interview::Place*> places;
+      places.reserve(open.size());
+      for (Trial* trial : open) places.push_back(&trial->place);
+      RETURN_IF_ERROR(interview.AskAt(places));
+      for (Trial* trial : open) {
+        if (!result_.gave_up) Mark(*trial, timed);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  void Mark(Trial& trial, bool timed) {
+    const auto& [table, seat, briefing, reply] = trial.place;
+    const Match& match = table->match();
+    const View view = match.round().view(seat);
+    const Action& action = reply.action;
+    ++result_.decisions;
+    result_.slowest_micros =
+        std::max(result_.slowest_micros, reply.think_micros);
+    trial.micros += reply.think_micros;
+    trial.exchanges.push_back({match, reply});
+    result_.gave_up = action.kind >= Action::Kind::kTimeout;
+    const Fault fault =
+        result_.gave_up ? Fault::kTimeout : FindFault(view, action);
+    if (fault != Fault::kNone) {
+      Add({Finding::Kind::kFault, ToText(fault), match, seat, reply});
+      trial.limit = 0;
+      return;
+    }
+    if (action.lays_cards() && !action.uno &&
+        view.hand.size() - action.cards.size() == 1) {
+      Add({Finding::Kind::kMissedUno,
+           "the play leaves one card but does not call UNO, and may be caught",
+           match, seat, reply});
+    }
+    if (timed && trial.micros > kMicrosPerScene && trial.exchanges.size() > 1) {
+      trial.limit = trial.exchanges.size();
+    }
+    trial.table->Apply({{seat, action}});
+  }
+
+  void AddDifference(Finding::Kind kind, const char* reason, const Pass& before,
+                     const Pass& after) {
+    const auto [a, b] =
+        std::ranges::mismatch(before, after, &Trial::SameAnswers);
+    const auto action = [](const Exchange& e) { return e.reply.action; };
+    const auto [earlier, later] =
+        std::ranges::mismatch(a->exchanges, b->exchanges, {}, action, action);
+    Add({kind, reason, later->match, b->place.seat, later->reply,
+         earlier->reply.action});
+  }
+
+  void Add(Finding finding) {
+    if (std::ranges::count(result_.findings, finding.reason,
+                           &Finding::reason) == 0) {
+      result_.findings.push_back(std::move(finding));
+    }
+  }
+
+  bool failed() const {
+    return std::ranges::any_of(result_.findings, &Finding::fails);
+  }
+
+  const Endpoint& endpoint_;
+  const Setup setup_;
+  const Timing timing_;
+  ExamResult result_;
+};
+
+}  // namespace
+
+absl::StatusOr<ExamResult> Examine(const Endpoint& endpoint,
+                                   const Options& options,
+                                   const Timing& timing) {
+  return Exam(endpoint, options, timing).Run();
+}
+
+}  // namespace unoref

@@ -1,0 +1,32 @@
+#include "replay/dataset.h"
+
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
+#include "referee/cli/run_folder.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<int> PrintDataset(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
+  ASSIGN_OR_RETURN(const auto agent,
+                   ReadAgentFlag(arguments, run.plan().header));
+  RETURN_IF_ERROR(At(run.folder->path(),
+                     WriteDataset(*run.folder, run.plan(), agent, std::cout)));
+  return kDone;
+}
+
+}  // namespace
+
+Command DatasetCommand() {
+  return {"dataset",
+          "Print every decision as a line of JSON, to train a bot on",
+          {RunFolderOperand(),
+           {"agent", Flag::Type::kText, "NAME", "Only this agent's decisions"},
+           {"json", Flag::Type::kSwitch, "", "Always on"}},
+          PrintDataset};
+}
+
+}  // namespace unoref

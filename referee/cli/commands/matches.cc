@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
+#include "referee/cli/run_folder.h"
+#include "referee/text/display.h"
+#include "replay/finished_matches.h"
+#include "replay/match_list.h"
+
+namespace unoref {
+namespace {
+
+using enum Flag::Type;
+
+// "careful 512 (seat 1), mybot 340 (seat 0, 2 faults)"
+std::string OrderOfFinish(const Plan& plan, const MatchResult& result) {
+  std::vector<Seat> seats;
+  for (const Seat seat : AllSeats(result.fixture.agents.size())) {
+    seats.push_back(seat);
+  }
+  std::ranges::stable_sort(seats, {},
+                           [&](Seat s) { return result.seats[s].rank; });
+  return absl::StrJoin(seats, ", ", [&](std::string* out, Seat seat) {
+    const SeatResult& own = result.seats[seat];
+    const int faults = own.illegal + own.timeouts;
+    absl::StrAppend(out, plan.name(result.fixture.agents[seat]), " ", own.score,
+                    " (seat ", seat,
+                    faults > 0 ? ", " + Count(faults, "fault") : "",
+                    own.forfeited ? ", forfeited)" : ")");
+  });
+}
+
+absl::StatusOr<int> ListMatches(const Arguments& arguments) {
+  MatchFilter filter = {.agent = {},
+                        .lost = arguments.Switch("lost"),
+                        .faults = arguments.Switch("faults")};
+  if (filter.lost && !arguments.Has("agent")) {
+    return BadInput("--lost needs --agent NAME, to say who lost");
+  }
+  ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
+  ASSIGN_OR_RETURN(filter.agent, ReadAgentFlag(arguments, run.plan().header));
+  const bool json = arguments.Switch("json");
+  int listed = 0;
+  const auto list = [&](const MatchResult& result, const MatchFrames&) {
+    if (!filter.Admits(result)) return absl::OkStatus();
+    if (json) {
+      std::cout << (listed > 0 ? "," : "")
+                << Dump(MatchJson(run.plan(), result));
+    } else {
+      std::cout << (listed > 0 ? "" : "  Match  Rounds  From first to last\n")
+                << absl::StrFormat("%7d  %6d  %s\n", result.fixture.match,
+                                   result.rounds,
+                                   OrderOfFinish(run.plan(), result));
+    }
+    ++listed;
+    return absl::OkStatus();
+  };
+  if (json) std::cout << R"({"matches":[)";
+  RETURN_IF_ERROR(At(run.folder->path(),
+                     ForEachFinishedMatch(*run.folder, run.plan(), list)));
+  if (json) {
+    std::cout << "]}\n";
+  } else if (listed == 0) {
+    std::cerr << "No finished match fits.\n";
+  } else {
+    std::cerr << Count(listed, "match") << ". To see one: unoref replay "
+              << Printable(ShellWord(run.folder->path())) << " --match N\n";
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command MatchesCommand() {
+  return {"matches",
+          "List a run's matches, to find the one to look at",
+          {RunFolderOperand(),
+           {"agent", kText, "NAME", "Only this agent's matches"},
+           {"lost", kSwitch, "", "Only those that the agent lost"},
+           {"faults", kSwitch, "",
+            "Only those with a fault or a forfeit (by the agent)"},
+           JsonFlag()},
+          ListMatches};
+}
+
+}  // namespace unoref

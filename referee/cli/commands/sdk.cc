@@ -1,0 +1,33 @@
+#include <unistd.h>
+
+#include "referee/cli/command.h"
+#include "referee/cli/sdks.h"
+#include "referee/log/descriptor.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<int> RunTool(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const std::filesystem::path sdk, FindSdk(arguments));
+  const std::string tool = sdk / "tool";
+  std::vector<const char*> words = {tool.c_str()};
+  for (const Value& word : arguments.All("step")) {
+    words.push_back(word.text.c_str());
+  }
+  words.push_back(nullptr);
+  execv(tool.c_str(), const_cast<char* const*>(words.data()));
+  return absl::UnavailableError(SystemError("run", tool).message());
+}
+
+}  // namespace
+
+Command SdkCommand() {
+  return {"sdk",
+          "Build or start the bot in this folder, as its agent.toml does",
+          {LanguageOperand(),
+           {"step", Flag::Type::kRest, "STEP",
+            "check (for the toolchain), build, or run ARGUMENTS"}},
+          RunTool};
+}
+
+}  // namespace unoref

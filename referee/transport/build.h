@@ -1,0 +1,20 @@
+#ifndef REFEREE_TRANSPORT_BUILD_H_
+#define REFEREE_TRANSPORT_BUILD_H_
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "referee/transport/spec.h"
+
+namespace unoref {
+
+// Runs a folder's `build`, after calling `announce`. It is skipped if the last
+// one succeeded, and since then the folder's hash and this program are the same
+// and nothing in its top two levels is gone.
+absl::Status BuildIfChanged(const Spec& spec, const std::string& name,
+                            absl::FunctionRef<void()> announce);
+
+}  // namespace unoref
+
+#endif  // REFEREE_TRANSPORT_BUILD_H_

@@ -1,0 +1,55 @@
+#include "replay/finished_matches.h"
+
+#include <map>
+
+#include "referee/log/segment.h"
+#include "referee/status_macros.h"
+#include "replay/match_replay.h"
+
+namespace unoref {
+
+absl::StatusOr<std::unique_ptr<Table>> MatchFrames::Replay(
+    Witness* witness) const {
+  std::unique_ptr<Table> table;
+  stored::MatchRecord record;
+  for (const auto& [begin, end] : extents) {
+    FrameReader reader(folder, SegmentName(SegmentOf(match)), begin, end);
+    ASSIGN_OR_RETURN(const std::optional<Frame> frame, reader.Next());
+    if (!frame) return absl::DataLossError("the log changed while it was read");
+    if (const auto problem =
+            ReplayFrame(plan, *frame, table, record, witness)) {
+      return absl::DataLossError(problem->ToText());
+    }
+  }
+  return table;
+}
+
+absl::Status ForEachFinishedMatch(
+    const Folder& folder, const Plan& plan,
+    absl::FunctionRef<absl::Status(const MatchResult&, const MatchFrames&)>
+        visit) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> names, folder.List());
+  for (const std::string& name : names) {
+    const std::optional<int> segment = ParseSegmentName(name);
+    if (!segment) continue;
+    std::map<int, std::vector<MatchFrames::Extent>> index;
+    RETURN_IF_ERROR(ForEachFrame(folder, *segment, [&](const Frame& frame) {
+      if (frame.match < 1 || SegmentOf(frame.match) != *segment) {
+        return absl::DataLossError(name + " holds a frame of another file");
+      }
+      index[frame.match].push_back(
+          {frame.offset, frame.offset + std::ssize(frame.bytes)});
+      return absl::OkStatus();
+    }));
+    for (auto& [match, extents] : index) {
+      const MatchFrames frames = {folder, plan, match, std::move(extents)};
+      ASSIGN_OR_RETURN(const auto table, frames.Replay(nullptr));
+      if (table->match().over()) {
+        RETURN_IF_ERROR(visit(table->TakeResult(), frames));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace unoref

@@ -1,0 +1,40 @@
+// Goes through a run's finished matches in order, a segment at a time, so that
+// memory does not grow with the run.
+#ifndef REPLAY_FINISHED_MATCHES_H_
+#define REPLAY_FINISHED_MATCHES_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "referee/log/folder.h"
+#include "referee/tournament/plan.h"
+
+namespace unoref {
+
+// Where one match's frames are in its segment.
+struct MatchFrames {
+  // Plays the match again; damage is DataLoss.
+  absl::StatusOr<std::unique_ptr<Table>> Replay(Witness* witness) const;
+
+  struct Extent {
+    int64_t begin;
+    int64_t end;
+  };
+
+  const Folder& folder;
+  const Plan& plan;
+  int match;
+  std::vector<Extent> extents;
+};
+
+// Stops at the first error. `visit` may replay the match again, to watch it.
+absl::Status ForEachFinishedMatch(
+    const Folder& folder, const Plan& plan,
+    absl::FunctionRef<absl::Status(const MatchResult&, const MatchFrames&)>
+        visit);
+
+}  // namespace unoref
+
+#endif  // REPLAY_FINISHED_MATCHES_H_
