@@ -100,8 +100,11 @@ absl::Status Run::Commit() {
 // Offers the drivers every match that may begin now.
 void Run::Schedule() {
   const Tournament& tournament = *state_.tournament;
-  const int end =
-      std::min(tournament.size(), tournament.frontier() + kMaxMatchesAhead);
+  // What a comparison plays beyond its verdict is wasted.
+  const int ahead = tournament.test() ? std::clamp(tournament.frontier(), 256,
+                                                   kMaxMatchesAhead)
+                                      : kMaxMatchesAhead;
+  const int end = std::min(tournament.size(), tournament.frontier() + ahead);
   std::vector<Fixture> fixtures;
   next_position_ = std::max(next_position_, tournament.frontier());
   for (; next_position_ < end; ++next_position_) {

@@ -152,27 +152,31 @@ def speed_rows(peers: dict[str, Measure]) -> Iterator[Row]:
     yield Row("party, 10 seats", each, party, "run, stream", stream, 0.5, repeats=3)
 
 
+@cache
+def template(language: str) -> list[str]:
+    """The flags that enter the bot which `unoref new` makes."""
+    execute(UNOREF, "new", language, str(SCRATCH / language))
+    return ["--agent", str(SCRATCH / language)]
+
+
 def sdk_rows() -> Iterator[Row]:
-    """The bot that `unoref new` makes, against itself."""
+    def against_itself(language: str, *flags: str, matches: int) -> Measure:
+        return lambda: rate(*template(language) * 2, *flags, matches=matches)()
 
-    def template(language: str, *flags: str, matches: int) -> Measure:
-        def measure() -> float:
-            folder = SCRATCH / language
-            if not folder.exists():
-                execute(UNOREF, "new", language, str(folder))
-            return rate(*["--agent", str(folder)] * 2, *flags, matches=matches)()
-
-        return measure
+    def one_python() -> float:
+        seconds = run(*template("python"), *BUILTIN, matches=512).json()["seconds"]
+        count = '"$0" dataset "$1" --agent python | wc -l'
+        return float(int(execute("sh", "-c", count, UNOREF, str(SCRATCH / "run")).output) / seconds)
 
     each = "decisions/s"
+    baseline = echo("256", "4", python=True)
+    yield Row("SDK, one python", each, one_python, "Python echo", baseline, 0.5, repeats=3)
     for language in ("python", "typescript", "go", "java", "cpp"):
         slow = language == "python"
-        stream = template(language, matches=512 if slow else 2048)
-        strict = template(language, "--strict", matches=20 if slow else 40)
-        name = f"SDK, {language}"
-        if slow:
-            yield Row(name, each, stream, "Python echo", echo("256", "4", python=True), 0.5)
-        yield Row(name, each, stream, "its --strict", strict, 5 if slow else 10, repeats=3)
+        stream = against_itself(language, matches=512 if slow else 2048)
+        strict = against_itself(language, "--strict", matches=20 if slow else 40)
+        target = 5 if slow else 10
+        yield Row(f"SDK, {language}", each, stream, "its --strict", strict, target, repeats=3)
 
 
 def size_rows() -> Iterator[Row]:
