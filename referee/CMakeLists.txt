@@ -22,7 +22,7 @@ endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(unoref ${cli_sources})
-target_link_libraries(unoref PRIVATE unoref_check unoref_sdk CLI11::CLI11)
+target_link_libraries(unoref PRIVATE unoref_check unoref_site unoref_sdk CLI11::CLI11)
 set_source_files_properties(
   cli/dispatch.cc PROPERTIES COMPILE_DEFINITIONS
                              UNOREF_VERSION="${PROJECT_VERSION}")

@@ -24,6 +24,27 @@ absl::StatusOr<std::unique_ptr<Table>> MatchFrames::Replay(
   return table;
 }
 
+absl::StatusOr<std::vector<MatchFrames>> FindFrames(const Folder& folder,
+                                                    const Plan& plan,
+                                                    int segment) {
+  std::map<int, std::vector<MatchFrames::Extent>> index;
+  RETURN_IF_ERROR(ForEachFrame(folder, segment, [&](const Frame& frame) {
+    if (frame.match < 1 || SegmentOf(frame.match) != segment) {
+      return absl::DataLossError(SegmentName(segment) +
+                                 " holds a frame of another file");
+    }
+    index[frame.match].push_back(
+        {frame.offset, frame.offset + std::ssize(frame.bytes)});
+    return absl::OkStatus();
+  }));
+  std::vector<MatchFrames> matches;
+  matches.reserve(index.size());
+  for (auto& [match, extents] : index) {
+    matches.push_back({folder, plan, match, std::move(extents)});
+  }
+  return matches;
+}
+
 absl::Status ForEachFinishedMatch(
     const Folder& folder, const Plan& plan,
     absl::FunctionRef<absl::Status(const MatchResult&, const MatchFrames&)>
@@ -32,17 +53,8 @@ absl::Status ForEachFinishedMatch(
   for (const std::string& name : names) {
     const std::optional<int> segment = ParseSegmentName(name);
     if (!segment) continue;
-    std::map<int, std::vector<MatchFrames::Extent>> index;
-    RETURN_IF_ERROR(ForEachFrame(folder, *segment, [&](const Frame& frame) {
-      if (frame.match < 1 || SegmentOf(frame.match) != *segment) {
-        return absl::DataLossError(name + " holds a frame of another file");
-      }
-      index[frame.match].push_back(
-          {frame.offset, frame.offset + std::ssize(frame.bytes)});
-      return absl::OkStatus();
-    }));
-    for (auto& [match, extents] : index) {
-      const MatchFrames frames = {folder, plan, match, std::move(extents)};
+    ASSIGN_OR_RETURN(const auto matches, FindFrames(folder, plan, *segment));
+    for (const MatchFrames& frames : matches) {
       ASSIGN_OR_RETURN(const auto table, frames.Replay(nullptr));
       if (table->match().over()) {
         RETURN_IF_ERROR(visit(table->TakeResult(), frames));

@@ -29,6 +29,11 @@ struct MatchFrames {
   std::vector<Extent> extents;
 };
 
+// Of each match that has begun in a segment, in order.
+absl::StatusOr<std::vector<MatchFrames>> FindFrames(const Folder& folder,
+                                                    const Plan& plan,
+                                                    int segment);
+
 // Stops at the first error. `visit` may replay the match again, to watch it.
 absl::Status ForEachFinishedMatch(
     const Folder& folder, const Plan& plan,

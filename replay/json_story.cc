@@ -2,6 +2,7 @@
 
 #include "referee/rules/notation.h"
 #include "replay/json.h"
+#include "replay/question.h"
 #include "replay/story.h"
 
 namespace unoref {
@@ -23,12 +24,9 @@ class JsonWriter final : public Story {
                  {"seat", seat},
                  {"prompt", ToText(view.board.prompt)},
                  {"hand", ToText(view.hand.sorted())},
-                 {"legal", Json::array()},
+                 {"legal", LegalTexts(view)},
                  {"answer", ToText(action)},
                  {"think_ms", input.think_micros / 1e3}};
-    for (const Action& legal : LegalActions(view)) {
-      step["legal"].push_back(ToText(legal));
-    }
     if (!input.note.empty()) step["note"] = std::string(input.note);
     if (table.match().forfeited().contains(seat)) step["by_referee"] = true;
     think_micros_[seat] = input.think_micros;

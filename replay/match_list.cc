@@ -1,17 +1,33 @@
 #include "replay/match_list.h"
 
+#include <algorithm>
+
 namespace unoref {
 
+SeatTag SeatTag::Of(const MatchResult& result, Seat seat) {
+  const SeatResult& own = result.seats[seat];
+  return {.agent = static_cast<uint16_t>(result.fixture.agents[seat]),
+          .lost = own.rank > 1,
+          .faulted = own.illegal + own.timeouts > 0 || own.forfeited,
+          .known = true};
+}
+
 bool MatchFilter::Admits(const MatchResult& result) const {
-  for (const Seat seat : AllSeats(result.fixture.agents.size())) {
-    const SeatResult& own = result.seats[seat];
-    if ((!agent || result.fixture.agents[seat] == *agent) &&
-        (!lost || own.rank > 1) &&
-        (!faults || own.illegal + own.timeouts > 0 || own.forfeited)) {
-      return true;
-    }
+  FixedList<SeatTag, kMaxSeats> seats;
+  while (seats.size() < result.fixture.agents.size()) {
+    seats.push_back(SeatTag::Of(result, seats.size()));
   }
-  return false;
+  return Admits(seats);
+}
+
+bool MatchFilter::Admits(absl::Span<const SeatTag> seats) const {
+  const auto fits = [&](SeatTag seat) {
+    return (!agent || seat.agent == *agent) && (!lost || seat.lost) &&
+           (!faults || seat.faulted);
+  };
+  const auto opposes = [&](SeatTag seat) { return seat.agent == *opponent; };
+  return std::ranges::any_of(seats, fits) &&
+         (!opponent || std::ranges::any_of(seats, opposes));
 }
 
 Json MatchJson(const Plan& plan, const MatchResult& result) {

@@ -9,13 +9,25 @@
 
 namespace unoref {
 
+// What a search asks of one seat in a match.
+struct SeatTag {
+  static SeatTag Of(const MatchResult& result, Seat seat);
+
+  uint16_t agent : 13;
+  bool lost : 1;     // Somebody ranked ahead.
+  bool faulted : 1;  // An illegal move, a timeout or a forfeit.
+  bool known : 1;    // False in a tag that was never set.
+};
+
 // With an agent, `lost` and `faults` are that agent's.
 struct MatchFilter {
   bool Admits(const MatchResult& result) const;
+  bool Admits(absl::Span<const SeatTag> seats) const;
 
-  std::optional<int> agent;
-  bool lost = false;    // Somebody ranked ahead.
-  bool faults = false;  // An illegal move, a timeout or a forfeit.
+  std::optional<int> agent = {};
+  std::optional<int> opponent = {};
+  bool lost = false;
+  bool faults = false;
 };
 
 Json MatchJson(const Plan& plan, const MatchResult& result);

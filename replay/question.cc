@@ -10,14 +10,6 @@
 namespace unoref {
 namespace {
 
-std::vector<std::string> LegalTexts(const View& view) {
-  std::vector<std::string> texts;
-  for (const Action& action : LegalActions(view)) {
-    texts.push_back(ToText(action));
-  }
-  return texts;
-}
-
 std::vector<int> HandSizes(const Board& board) {
   return {board.hand_sizes.begin(), board.hand_sizes.begin() + board.seats};
 }
@@ -40,6 +32,14 @@ std::string Demand(const View& view) {
 }
 
 }  // namespace
+
+std::vector<std::string> LegalTexts(const View& view) {
+  std::vector<std::string> texts;
+  for (const Action& action : LegalActions(view)) {
+    texts.push_back(ToText(action));
+  }
+  return texts;
+}
 
 Json QuestionJson(const Match& match, Seat seat) {
   const View view = match.round().view(seat);

@@ -10,6 +10,8 @@
 
 namespace unoref {
 
+std::vector<std::string> LegalTexts(const View& view);
+
 // `prompt`, `view` with the fields of the protocol's, `legal` and `bluff`.
 Json QuestionJson(const Match& match, Seat seat);
 

@@ -23,6 +23,7 @@ LAYERS = [
 # Headers that only these folders may include.
 CONFINED = {
     "grpc": ("referee/transport", "agents_sdk"),
+    "httplib.h": ("replay/site/http.cc",),
     "unoref/agent.h": ("referee/cli", "agents_sdk"),
     "referee/": ("referee", "replay"),
     "replay/": ("referee", "replay"),

@@ -1,4 +1,4 @@
-// `check`: an agent plays on from every scene under one set of rules, first a
+// An agent plays on from every scene under one set of rules, first a
 // match at a time and then all of them interleaved.
 #ifndef REFEREE_CHECK_EXAM_H_
 #define REFEREE_CHECK_EXAM_H_

@@ -41,6 +41,7 @@ Command MergeCommand();
 Command VerifyCommand();
 Command MatchesCommand();
 Command ReplayCommand();
+Command ViewCommand();
 Command DatasetCommand();
 Command SecretCommand();
 Command JudgeCommand();

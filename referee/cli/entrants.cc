@@ -7,8 +7,6 @@
 
 #include "absl/strings/ascii.h"
 #include "referee/text/display.h"
-#include "referee/text/parse.h"
-#include "referee/tournament/plan.h"
 #include "referee/transport/build.h"
 #include "referee/transport/content_hash.h"
 
@@ -121,16 +119,11 @@ absl::StatusOr<Spec> PrepareAgent(const Value& value) {
 }
 
 absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
-                                                 const stored::Header& header) {
+                                                 const Plan& plan) {
   if (!arguments.Has("agent")) return std::nullopt;
-  std::vector<absl::string_view> names;
-  for (const stored::Agent& agent : header.agents()) {
-    if (agent.name() == arguments.Text("agent")) return names.size();
-    names.emplace_back(agent.name());
-  }
   ASSIGN_OR_RETURN(const int agent,
-                   arguments.Read("agent", "", [&](const std::string& text) {
-                     return ParseChoice("agent", text, names);
+                   arguments.Read("agent", "", [&](const std::string& name) {
+                     return plan.FindAgent(name);
                    }));
   return agent;
 }

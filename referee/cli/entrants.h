@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "referee/cli/arguments.h"
-#include "referee/log/run_file.h"
+#include "referee/tournament/plan.h"
 #include "referee/transport/spec.h"
 
 namespace unoref {
@@ -29,7 +29,7 @@ absl::StatusOr<Spec> PrepareAgent(const Value& value);
 
 // The number of the agent that `--agent NAME` picks from a run, if it is given.
 absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
-                                                 const stored::Header& header);
+                                                 const Plan& plan);
 
 // As the header keeps it: empty for an agent that is no folder.
 absl::StatusOr<std::string> ContentHash(const Spec& spec);

@@ -33,8 +33,8 @@ int Main(int argc, char** argv) {
   absl::StatusOr<int> result = Dispatch(
       {RunCommand(), CompareCommand(), ResumeCommand(), StandingsCommand(),
        MergeCommand(), VerifyCommand(), MatchesCommand(), ReplayCommand(),
-       DatasetCommand(), SecretCommand(), JudgeCommand(), NewCommand(),
-       CheckCommand(), SdkCommand(), AgentCommand()},
+       ViewCommand(), DatasetCommand(), SecretCommand(), JudgeCommand(),
+       NewCommand(), CheckCommand(), SdkCommand(), AgentCommand()},
       argc, argv);
   if (!std::cout.flush() && result.ok()) {
     result = absl::UnavailableError("cannot write to standard output");

@@ -1,62 +1,13 @@
 #include "referee/cli/summary.h"
 
-#include <array>
-#include <cmath>
 #include <iostream>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "replay/json.h"
+#include "replay/summary_json.h"
 
 namespace unoref {
 namespace {
-
-// Adding zero turns -0 into 0.
-double Rounded(double value) { return std::round(value * 100) / 100 + 0.0; }
-
-double Milliseconds(std::chrono::microseconds duration) {
-  return std::chrono::duration<double, std::milli>(duration).count();
-}
-
-Json RowJson(const Tournament& tournament, const Standing& row) {
-  const Tally& tally = tournament.tally(row.agent);
-  return {{"rank", row.rank},
-          {"agent", tournament.plan().name(row.agent)},
-          {"matches", tally.matches},
-          {"wins", tally.wins},
-          {"rating", Rounded(row.rating)},
-          {"rating_low", Rounded(row.rating - row.margin)},
-          {"rating_high", Rounded(row.rating + row.margin)},
-          {"illegal", tally.illegal},
-          {"timeouts", tally.timeouts},
-          {"missed_uno", tally.missed_uno},
-          {"forfeits", tally.forfeits},
-          {"retired", tally.retired},
-          {"think_ms_median", Milliseconds(tally.Think(0.5))},
-          {"think_ms_p99", Milliseconds(tally.Think(0.99))}};
-}
-
-Json SummaryJson(const RunState& state,
-                 const std::vector<Standing>& standings) {
-  const Tournament& tournament = *state.tournament;
-  Json json = {
-      {"complete", state.file.matches_hash().has_value()},
-      {"matches", tournament.matches()},
-      {"rounds", tournament.rounds()},
-      {"decisions", tournament.decisions()},
-      {"seconds", std::chrono::duration<double>(state.file.played()).count()},
-      {"digest", ToHex(tournament.digest())},
-      {"seal", ToHex(state.file.seal())},
-      {"commitment", ToHex(state.plan->commitment)}};
-  if (const auto& test = tournament.test()) {
-    json["verdict"] = std::array{
-        "undecided", "better", "not_better"}[static_cast<int>(test->verdict())];
-  }
-  for (const Standing& row : standings) {
-    json["standings"].push_back(RowJson(tournament, row));
-  }
-  return json;
-}
 
 std::string CsvCell(const Json& value) {
   if (!value.is_string()) return Dump(value);
@@ -88,9 +39,11 @@ void PrintSummary(RunState& state, const std::string& folder,
   state.tournament->CountStragglers();
   const std::vector<Standing> standings = Standings(*state.tournament);
   if (arguments.Switch("csv")) {
-    std::cout << Csv(SummaryJson(state, standings)["standings"]);
+    std::cout << Csv(
+        SummaryJson(*state.tournament, state.file, standings)["standings"]);
   } else if (arguments.Switch("json")) {
-    std::cout << Dump(SummaryJson(state, standings)) << "\n";
+    std::cout << Dump(SummaryJson(*state.tournament, state.file, standings))
+              << "\n";
   } else {
     std::cout << SummaryText(state, standings, folder);
   }

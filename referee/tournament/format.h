@@ -16,6 +16,19 @@ namespace unoref {
 inline constexpr std::array<absl::string_view, 4> kFormatNames = {
     "round-robin", "gauntlet", "swiss", "knockout"};
 
+// A stage of a Swiss or a knockout, as far as it has been played.
+struct Stage {
+  struct Table {
+    Seating agents;
+    std::vector<int64_t> scores;
+    int64_t first_match;
+    int64_t last_match;
+  };
+
+  std::vector<Table> tables;
+  std::vector<int16_t> byes;
+};
+
 // A pure function of its settings and the results so far, so that `resume` and
 // `verify` arrive at the same matches. Here matches count from 0. In a paired
 // schedule, each run of as many matches as there are seats is one table,
@@ -35,6 +48,8 @@ class Format {
 
   // By agent, how far it has got. Empty if ratings decide the ranks.
   virtual std::vector<int> Progress() const { return {}; }
+
+  virtual absl::Span<const Stage> stages() const { return {}; }
 };
 
 std::unique_ptr<Format> MakeFormat(const stored::Schedule& schedule,

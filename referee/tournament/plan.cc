@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "referee/status_macros.h"
 #include "referee/text/display.h"
+#include "referee/text/parse.h"
 #include "referee/text/unicode.h"
 #include "referee/tournament/format.h"
 
@@ -123,6 +124,15 @@ absl::StatusOr<std::unique_ptr<const Plan>> Plan::Make(
       header,
       Setup(options, header.fault_limit(), DeriveKeys(secret, header.beacon())),
       Commitment(secret)});
+}
+
+absl::StatusOr<int> Plan::FindAgent(absl::string_view name) const {
+  std::vector<absl::string_view> names;
+  for (const stored::Agent& agent : header.agents()) {
+    if (agent.name() == name) return static_cast<int>(names.size());
+    names.emplace_back(agent.name());
+  }
+  return ParseChoice("agent", name, names);
 }
 
 absl::Status CheckAgentName(absl::string_view name) {

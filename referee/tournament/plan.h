@@ -30,6 +30,8 @@ struct Plan {
   const std::string& name(int agent) const {
     return header.agents(agent).name();
   }
+  // The error suggests the nearest name.
+  absl::StatusOr<int> FindAgent(absl::string_view name) const;
   Timing timing() const {
     return {std::chrono::microseconds(header.move_time_micros()),
             std::chrono::microseconds(header.start_time_micros()),

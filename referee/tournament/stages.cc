@@ -44,8 +44,15 @@ class Stages : public Format {
           PointsAgainst(AllSeats(seats_), seat,
                         [&](Seat s) { return -result.seats[s].rank; });
     }
+    const size_t index = (result.fixture.match - 1) / table_matches_;
+    Stage::Table& table = stages_.back().tables[index - stage_start_];
+    for (const Seat seat : AllSeats(seats_)) {
+      table.scores[seat] = score_[table.agents[seat]];
+    }
     if (result.fixture.match == seated()) EndStage();
   }
+
+  absl::Span<const Stage> stages() const final { return stages_; }
 
  protected:
   Stages(int agents, int seats, int matches, int64_t total_tables)
@@ -69,7 +76,13 @@ class Stages : public Format {
       return std::pair(-points_[agent], agent);
     });
     stage_start_ = tables_.size();
-    for (const Seating& table : SeatStage()) tables_.push_back(table);
+    stages_.emplace_back();
+    for (const Seating& table : SeatStage()) {
+      stages_.back().tables.push_back({table, std::vector<int64_t>(seats_),
+                                       seated() + 1,
+                                       seated() + table_matches_});
+      tables_.push_back(table);
+    }
     std::ranges::fill(score_, 0);
   }
 
@@ -80,6 +93,7 @@ class Stages : public Format {
     std::ranges::stable_sort(candidates, {},
                              [&](int agent) { return byes_[agent]; });
     candidates.resize(candidates.size() % seats_);
+    stages_.back().byes = candidates;
     Agents playing = field_;
     for (const int agent : candidates) {
       ++byes_[agent];
@@ -112,6 +126,7 @@ class Stages : public Format {
   const int64_t table_matches_;
   const Rotation orders_;
   std::vector<Seating> tables_;
+  std::vector<Stage> stages_;
   size_t stage_start_ = 0;
 };
 

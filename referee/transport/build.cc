@@ -57,7 +57,9 @@ void Stamp(const fs::path& folder, const std::string& fingerprint) {
   }
 }
 
-absl::Status Build(const Spec& spec, const std::string& name) {
+}  // namespace
+
+absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name) {
   const Descriptor output(memfd_create("build", MFD_CLOEXEC));
   ASSIGN_OR_RETURN(const std::unique_ptr<Process> process,
                    Process::Start({.command = spec.build,
@@ -65,15 +67,14 @@ absl::Status Build(const Spec& spec, const std::string& name) {
                                    .output_fd = output.get()}));
   while (true) {
     if (const std::optional<int> status = process->ExitStatus()) {
-      if (*status == 0) return absl::OkStatus();
+      std::string lines = FirstAndLastOutput(output.get());
+      if (*status == 0) return lines;
       return BadInput("the build of agent ", name, " ", DescribeExit(*status),
-                      FirstAndLastOutput(output.get()));
+                      lines);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
-
-}  // namespace
 
 absl::Status BuildIfChanged(const Spec& spec, const std::string& name,
                             absl::FunctionRef<void()> announce) {
@@ -87,7 +88,7 @@ absl::Status BuildIfChanged(const Spec& spec, const std::string& name,
   announce();
   std::error_code error;
   fs::remove(folder / kBuildStamp, error);
-  RETURN_IF_ERROR(Build(spec, name));
+  RETURN_IF_ERROR(Build(spec, name).status());
   ASSIGN_OR_RETURN(const std::string after, Fingerprint(folder));
   // Where a .gitignore names what the build writes, any other change may be an
   // edit that came too late for it.

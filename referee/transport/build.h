@@ -4,12 +4,15 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "referee/transport/spec.h"
 
 namespace unoref {
 
-// Runs a folder's `build`, after calling `announce`. It is skipped if the last
+// Runs a folder's `build`, and returns its output as indented lines.
+absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name);
+
+// The same, after calling `announce`. It is skipped if the last
 // one succeeded, and since then the folder's hash and this program are the same
 // and nothing in its top two levels is gone.
 absl::Status BuildIfChanged(const Spec& spec, const std::string& name,

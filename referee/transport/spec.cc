@@ -14,6 +14,7 @@
 #include "referee/bots/bots.h"
 #include "referee/log/disk_folder.h"
 #include "referee/status_macros.h"
+#include "referee/text/address.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "referee/text/toml.h"
@@ -48,25 +49,11 @@ std::string CommandStem(absl::string_view command) {
   return stem;
 }
 
-absl::StatusOr<Spec> ParseHostAndPort(absl::string_view text, bool tls) {
-  const size_t colon = text.rfind(':');
-  const absl::string_view host = text.substr(0, colon);
-  const bool bracketed =
-      absl::StartsWith(host, "[") && absl::EndsWith(host, "]");
-  const auto allowed = [&](char c) {
-    return absl::ascii_isalnum(c) ||
-           absl::StrContains(bracketed ? "[]:." : "-._", c);
-  };
-  if (colon == absl::string_view::npos || host.empty() ||
-      !std::ranges::all_of(host, allowed)) {
-    return BadInput(Quoted(text), " is not HOST:PORT");
-  }
-  const absl::StatusOr<int> port = ParseInt(text.substr(colon + 1), 1, 65535);
-  RETURN_IF_ERROR(At("the port", port.status()));
+absl::StatusOr<Spec> ParseRemote(absl::string_view text, bool tls) {
+  ASSIGN_OR_RETURN(const HostAndPort address, ParseHostAndPort(text));
   Spec spec;
   spec.stem = std::string(text);
-  spec.target =
-      absl::StrCat("dns:///", absl::AsciiStrToLower(host), ":", *port);
+  spec.target = "dns:///" + address.text();
   spec.tls = tls;
   return spec;
 }
@@ -136,7 +123,7 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
     return spec;
   }
   if (TakeScheme(text, "unix:")) return ParseSocket(text, directory);
-  if (TakeScheme(text, "tls://")) return ParseHostAndPort(text, /*tls=*/true);
+  if (TakeScheme(text, "tls://")) return ParseRemote(text, /*tls=*/true);
   std::error_code error;
   const fs::path path =
       fs::canonical(fs::path(directory) / std::string(text), error);
@@ -144,7 +131,7 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
   const size_t colon = text.rfind(':');
   if (colon != absl::string_view::npos && colon + 1 < text.size() &&
       absl::ascii_isdigit(text[colon + 1])) {
-    return ParseHostAndPort(text, /*tls=*/false);
+    return ParseRemote(text, /*tls=*/false);
   }
   if (FindBot(text).ok()) {
     return BadInput("there is no folder ", Quoted(text), "; did you mean ",

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -121,6 +122,52 @@ def reading(command: str, matches: int, *flags: str) -> Usage:
 
 def opening(matches: int, match: int) -> Measure:
     return lambda: 1e3 * reading("replay", matches, "--match", str(match)).seconds
+
+
+def fetch(url: str) -> Any:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as response:
+        return json.load(response)
+
+
+def viewing(folder: Callable[[], Path], *routes: str) -> Measure:
+    """The milliseconds from starting `view` until it has answered the routes."""
+
+    def measure() -> float:
+        command = [UNOREF, "view", str(folder()), "--http", "0", "--json"]
+        began = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as view:
+            assert view.stdout
+            try:
+                url = json.loads(view.stdout.readline())["http"]
+                for route in routes:
+                    fetch(f"{url}/api/tournaments/local/{route}")
+                return 1e3 * (time.perf_counter() - began)
+            finally:
+                view.kill()
+
+    return measure
+
+
+def view_rows() -> Iterator[Row]:
+    @cache
+    def rounds(count: int) -> Path:
+        flags = ["--rule", "target=1000000", "--rule", f"max_rounds={count}"]
+        run(*BUILTIN * 2, *flags, matches=2, out=f"rounds-{count}")
+        return SCRATCH / f"rounds-{count}"
+
+    def listing(matches: int) -> Measure:
+        def folder() -> Path:
+            stored(matches)
+            return SCRATCH / str(matches)
+
+        return viewing(folder, "matches")
+
+    def match(count: int) -> Measure:
+        return viewing(lambda: rounds(count), "matches/1", "matches/1/moments")
+
+    yield Row("view, 200 rounds", "ms", match(200), "5 rounds", match(5), at_most=2, repeats=9)
+    many, few = listing(1_000_000), listing(1000)
+    yield Row("view, a million", "ms", many, "1,000 matches", few, at_most=2, repeats=9)
 
 
 def log_bytes(*flags: str, matches: int) -> Measure:
@@ -272,7 +319,7 @@ def main() -> None:
     if not set(peers) <= set(PEERS):
         parser.error(f"--peer: NAME is one of {PEERS}")
     print(f"{'work':21}{'measured':>11} {'':12}{'baseline':14}{'':11}{'ratio':>7}  target")
-    every = (*speed_rows(peers), *sdk_rows(), *size_rows())
+    every = (*speed_rows(peers), *sdk_rows(), *size_rows(), *view_rows())
     rows = [row for row in every if arguments.only in row.name]
     print(f"\n{sum(report(row) for row in rows)} of the measured rows missed their target.")
 

@@ -8,6 +8,8 @@ import shlex
 import subprocess
 import sys
 import time
+import urllib.error
+import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -117,3 +119,16 @@ def decisions(folder, match, agent):
     story = report("replay", folder, f"--match {match}")
     seat = story["agents"].index(agent)
     return [s for s in story["steps"] if s["kind"] == "decision" and s["seat"] == seat]
+
+
+def http(url, status=200, data=None, method=None, **headers):
+    """Asks the program under test, past any proxy, and returns the JSON or the text."""
+    request = urllib.request.Request(url, data, headers, method=method)
+    try:
+        response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+    except urllib.error.HTTPError as error:
+        response = error
+    with response:
+        body = response.read().decode()
+    assert response.status == status, body
+    return json.loads(body) if "json" in response.headers["Content-Type"] else body

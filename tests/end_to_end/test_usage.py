@@ -63,6 +63,9 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         ("replay .", "--match is required"),
         ("replay . --match 1 --ask builtin:random", "--ask needs --seat"),
         ("replay . --match 1 --debug", "only with --ask"),
+        ("replay . --match 1 --html x --cases", "only one of"),
+        ("view .", "not a run folder"),
+        ("view . --http nowhere", "--http: 'nowhere' is not HOST:PORT"),
         ("matches . --lost", "--lost needs --agent"),
         ("matches .", "not a run folder"),
         ("dataset .", "not a run folder"),
@@ -98,7 +101,7 @@ def test_every_command_has_help_that_fits_a_terminal():
     commands = [
         line.split()[0] for line in listing.split("Commands:\n")[1].split("\n\n")[0].splitlines()
     ]
-    assert len(commands) == 15
+    assert len(commands) == 16
     for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
         assert "Usage: unoref " in text
         assert max(map(len, text.splitlines())) <= 80

@@ -1,125 +1,26 @@
-#include <sys/mman.h>
+#include "referee/check/check.h"
 
 #include <iostream>
-#include <set>
 
 #include "absl/strings/str_format.h"
-#include "referee/check/exam.h"
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
 #include "referee/cli/settings.h"
-#include "referee/log/descriptor.h"
-#include "referee/rules/notation.h"
-#include "referee/text/display.h"
-#include "referee/transport/capped_output.h"
-#include "replay/question.h"
 
 namespace unoref {
 namespace {
 
-std::string RulesOf(const Finding& finding) {
-  return DescribeOptions(finding.match.round().board().options);
-}
-
-Json FindingJson(const Finding& finding) {
-  Json json = {{"rules", RulesOf(finding)}};
-  json.update(QuestionJson(finding.match, finding.seat));
-  json["answer"] = ToText(finding.reply.action);
-  if (finding.earlier) json["earlier_answer"] = ToText(*finding.earlier);
-  json["reason"] = finding.reason;
-  if (!finding.reply.note.empty()) json["note"] = finding.reply.note;
-  return json;
-}
-
-std::string FindingText(const Finding& finding, const std::string& output) {
-  const Reply& reply = finding.reply;
-  auto rows = QuestionRows(finding.match, finding.seat);
-  if (finding.earlier) rows.push_back({"Earlier", ToText(*finding.earlier)});
-  const bool answered = reply.action.kind != Action::Kind::kUnreadable &&
-                        reply.action.kind < Action::Kind::kTimeout;
-  rows.push_back({"Answered", answered ? ToText(reply.action) : "nothing"});
-  rows.push_back({"Why", finding.reason});
-  if (answered && !reply.note.empty()) {
-    rows.push_back({"Note", Printable(reply.note)});
-  }
-  const std::string lines = answered ? "" : OutputAbout(output, reply.note);
-  return absl::StrCat("\n", finding.fails() ? "Fault" : "Warning", " under ",
-                      RulesOf(finding), " rules\n", FormatLabelled(rows),
-                      lines.empty() ? "" : lines.substr(1) + "\n");
-}
-
-// Gathers the presets' results, and tells each kind of finding once.
-class Report {
- public:
-  // `output` is the file of a started agent's output, or empty.
-  void Add(const ExamResult& result, const std::string& output) {
-    decisions_ += result.decisions;
-    slowest_micros_ = std::max(slowest_micros_, result.slowest_micros);
-    for (const Finding& finding : result.findings) {
-      if (!reasons_.insert(finding.reason).second) continue;
-      text_ += FindingText(finding, output);
-      (finding.fails() ? problems_ : warnings_).push_back(FindingJson(finding));
-    }
-    const std::string lines = FirstException(output);
-    const std::string reason = "it threw an exception that cost no decision";
-    if (ok() && !lines.empty() && reasons_.insert(reason).second) {
-      absl::StrAppend(&text_, "\nWarning: ", reason, lines, "\n");
-      warnings_.push_back({{"reason", reason}});
-    }
-  }
-
-  bool ok() const { return problems_.empty(); }
-
-  void Print(const std::string& name, bool json) const {
-    if (json) {
-      std::cerr << text_;
-      std::cout << Dump({{"ok", ok()},
-                         {"agent", name},
-                         {"decisions", decisions_},
-                         {"think_ms_max", slowest_micros_ / 1e3},
-                         {"problems", problems_},
-                         {"warnings", warnings_}})
-                << "\n";
-      return;
-    }
-    std::cout << text_ << "\n"
-              << name << (ok() ? " passes" : " fails") << " the check, after "
-              << Count(decisions_, "decision") << ".";
-    if (slowest_micros_ > 0) {
-      std::cout << " Its slowest took "
-                << FormatDuration(std::chrono::microseconds(slowest_micros_))
-                << ".";
-    }
-    std::cout << "\n";
-  }
-
- private:
-  int64_t decisions_ = 0;
-  uint32_t slowest_micros_ = 0;
-  std::set<std::string> reasons_;
-  std::string text_;
-  Json problems_ = Json::array();
-  Json warnings_ = Json::array();
-};
-
 absl::StatusOr<int> Check(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments));
   ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*arguments.Find("spec")));
-  Report report;
-  for (const absl::string_view preset : kPresets) {
-    const Descriptor file(memfd_create("output", MFD_CLOEXEC));
-    const std::string output = arguments.Switch("debug")
-                                   ? ""
-                                   : absl::StrCat("/proc/self/fd/", file.get());
-    ASSIGN_OR_RETURN(const ExamResult result,
-                     Examine({spec, output}, *Preset(preset), timing));
-    const bool failed = std::ranges::any_of(result.findings, &Finding::fails);
-    std::cerr << absl::StrFormat("%-10s%s\n", preset, failed ? "FAILED" : "ok");
-    report.Add(result, output);
-    if (result.gave_up) break;
-  }
-  report.Print(spec.stem, arguments.Switch("json"));
-  return report.ok() ? kDone : kCheckFailed;
+  const auto say = [](absl::string_view preset, bool ok) {
+    std::cerr << absl::StrFormat("%-10s%s\n", preset, ok ? "ok" : "FAILED");
+  };
+  ASSIGN_OR_RETURN(const CheckReport report, CheckAgent(spec, timing, say));
+  const bool json = arguments.Switch("json");
+  (json ? std::cerr : std::cout) << report.text;
+  if (json) std::cout << Dump(report.json) << "\n";
+  return report.ok ? kDone : kCheckFailed;
 }
 
 }  // namespace

@@ -11,8 +11,7 @@ namespace {
 
 absl::StatusOr<int> PrintDataset(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
-  ASSIGN_OR_RETURN(const auto agent,
-                   ReadAgentFlag(arguments, run.plan().header));
+  ASSIGN_OR_RETURN(const auto agent, ReadAgentFlag(arguments, run.plan()));
   RETURN_IF_ERROR(At(run.folder->path(),
                      WriteDataset(*run.folder, run.plan(), agent, std::cout)));
   return kDone;

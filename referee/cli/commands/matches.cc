@@ -34,14 +34,13 @@ std::string OrderOfFinish(const Plan& plan, const MatchResult& result) {
 }
 
 absl::StatusOr<int> ListMatches(const Arguments& arguments) {
-  MatchFilter filter = {.agent = {},
-                        .lost = arguments.Switch("lost"),
+  MatchFilter filter = {.lost = arguments.Switch("lost"),
                         .faults = arguments.Switch("faults")};
   if (filter.lost && !arguments.Has("agent")) {
     return BadInput("--lost needs --agent NAME, to say who lost");
   }
   ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
-  ASSIGN_OR_RETURN(filter.agent, ReadAgentFlag(arguments, run.plan().header));
+  ASSIGN_OR_RETURN(filter.agent, ReadAgentFlag(arguments, run.plan()));
   const bool json = arguments.Switch("json");
   int listed = 0;
   const auto list = [&](const MatchResult& result, const MatchFrames&) {

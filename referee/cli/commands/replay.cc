@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <fstream>
 #include <iostream>
 
 #include "referee/check/second_opinion.h"
@@ -7,7 +8,10 @@
 #include "referee/cli/entrants.h"
 #include "referee/cli/progress.h"
 #include "referee/cli/run_folder.h"
+#include "referee/text/display.h"
+#include "replay/json.h"
 #include "replay/match_replay.h"
+#include "replay/site/html_file.h"
 #include "replay/story.h"
 
 namespace unoref {
@@ -15,25 +19,40 @@ namespace {
 
 using enum Flag::Type;
 
+absl::StatusOr<int> SaveHtml(const Arguments& arguments, const OpenRun& run,
+                             int match, Viewpoint viewpoint) {
+  const std::string path = arguments.Text("html");
+  if (path.ends_with(std::string(kLogSuffix))) {
+    return BadInput("--html: ", path, " is the name of a log; choose another");
+  }
+  std::ofstream file(path, std::ios::binary);
+  if (!file) return SystemError("write", path);
+  RETURN_IF_ERROR(WriteHtml(*run.folder, run.plan(), match, viewpoint, file));
+  if (!file.flush()) return SystemError("write", path);
+  if (arguments.Switch("json")) {
+    std::cout << Dump({{"html", path}}) << "\n";
+  } else {
+    std::cerr << "Wrote " << Printable(path) << "; open it in a browser.\n";
+  }
+  return kDone;
+}
+
 absl::StatusOr<std::unique_ptr<Story>> ChooseStory(const Arguments& arguments,
-                                                   const Plan& plan) {
+                                                   const Plan& plan,
+                                                   Viewpoint viewpoint) {
   if (arguments.Switch("cases")) {
     if (!arguments.Has("seat")) return CaseStory(std::cout);
     return BadInput("--cases shows every card, so it does not go with --seat");
   }
-  ASSIGN_OR_RETURN(
-      const Seat seat,
-      arguments.Int("seat", 0, plan.schedule().seats() - 1, kNoSeat));
   if (const Value* ask = arguments.Find("ask")) {
     ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*ask));
     Timing timing = plan.timing();
     if (arguments.Switch("debug")) timing.move_time = {};
     ASSIGN_OR_RETURN(auto interview,
                      Interview::Start({spec, ""}, plan.setup, timing));
-    return SecondOpinion(std::move(interview), spec.stem, seat,
+    return SecondOpinion(std::move(interview), spec.stem, *viewpoint.seat(),
                          arguments.Switch("json"), std::cout);
   }
-  const Viewpoint viewpoint = seat == kNoSeat ? Viewpoint() : Viewpoint(seat);
   if (arguments.Switch("json")) return JsonStory(plan, viewpoint, std::cout);
   return TextStory(plan, viewpoint, WantsColour(STDOUT_FILENO), std::cout);
 }
@@ -42,9 +61,13 @@ absl::StatusOr<int> Replay(const Arguments& arguments) {
   if (!arguments.Has("match")) {
     return BadInput("--match is required; matches are numbered from 1");
   }
-  if (arguments.Has("ask") &&
-      (!arguments.Has("seat") || arguments.Switch("cases"))) {
-    return BadInput("--ask needs --seat S, and does not go with --cases");
+  const std::array ways = {arguments.Has("ask"), arguments.Has("html"),
+                           arguments.Switch("cases")};
+  if (std::ranges::count(ways, true) > 1) {
+    return BadInput("give only one of --ask, --html and --cases");
+  }
+  if (arguments.Has("ask") && !arguments.Has("seat")) {
+    return BadInput("--ask needs --seat S, to say whose decisions");
   }
   if (arguments.Switch("debug") && !arguments.Has("ask")) {
     return BadInput("--debug goes only with --ask");
@@ -53,11 +76,16 @@ absl::StatusOr<int> Replay(const Arguments& arguments) {
   const Plan& plan = run.plan();
   const auto last = static_cast<int>(run.state.tournament->format().size());
   ASSIGN_OR_RETURN(const int match, arguments.Int("match", 1, last, 1));
+  ASSIGN_OR_RETURN(
+      const Seat seat,
+      arguments.Int("seat", 0, plan.schedule().seats() - 1, kNoSeat));
+  const Viewpoint viewpoint = seat == kNoSeat ? Viewpoint() : Viewpoint(seat);
   // A first pass in silence, so that damage gives an error and not half a
   // story.
   RETURN_IF_ERROR(
       At(run.folder->path(), ReplayMatch(*run.folder, plan, match).status()));
-  ASSIGN_OR_RETURN(const auto story, ChooseStory(arguments, plan));
+  if (arguments.Has("html")) return SaveHtml(arguments, run, match, viewpoint);
+  ASSIGN_OR_RETURN(const auto story, ChooseStory(arguments, plan, viewpoint));
   ASSIGN_OR_RETURN(const auto table,
                    ReplayMatch(*run.folder, plan, match, story.get()));
   story->Finish(*table);
@@ -74,6 +102,7 @@ Command ReplayCommand() {
            {"match", kNumber, "N", "The match, from 1"},
            {"seat", kNumber, "S", "Show only what this seat knew, from 0"},
            {"cases", kSwitch, "", "Print each round as a case for `judge`"},
+           {"html", kText, "FILE", "Write one file that opens in a browser"},
            {"ask", kText, "SPEC",
             "Put the seat's decisions to this bot, and show\n"
             "where it answers differently"},

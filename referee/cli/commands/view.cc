@@ -1,0 +1,58 @@
+#include <filesystem>
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/stop_signals.h"
+#include "referee/log/disk_folder.h"
+#include "referee/text/display.h"
+#include "replay/site/folder_archive.h"
+#include "replay/site/routes.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<int> ServePages(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(HostAndPort address, arguments.Read("http", "127.0.0.1:8108",
+                                                       ParseListenAddress));
+  const std::string path = arguments.Text("folder");
+  ASSIGN_OR_RETURN(auto folder, DiskFolder::Open(path));
+  std::error_code error;
+  const auto archive = OpenFolderArchive(
+      std::move(folder), std::filesystem::canonical(path, error).filename());
+  RETURN_IF_ERROR(At(path, archive.status()));
+  const Site site = {{{"tournament", kLocalId}}, [&](const std::string& id) {
+                       if (id == kLocalId) return archive;
+                       return decltype(archive)(absl::NotFoundError(
+                           "there is no tournament " + Quoted(id)));
+                     }};
+
+  const StopSignals signals;
+  auto server = HttpServer::Start(address, site);
+  if (!server.ok() && !arguments.Has("http")) {
+    address.port = 0;
+    server = HttpServer::Start(address, site);
+  }
+  RETURN_IF_ERROR(At("--http", server.status()));
+  if (arguments.Switch("json")) {
+    std::cout << Dump({{"http", (*server)->url()}}) << "\n";
+  } else {
+    std::cout << (*server)->url() << "\n";
+    std::cerr << "Open that in a browser. Ctrl-C stops it.\n";
+  }
+  std::cout.flush();
+  return signals.Await();
+}
+
+}  // namespace
+
+Command ViewCommand() {
+  return {"view",
+          "Serve a run's standings and replays, for a browser",
+          {RunFolderOperand(),
+           {"http", Flag::Type::kText, "ADDRESS",
+            "HOST:PORT (127.0.0.1:8108, or else a free port)"},
+           JsonFlag()},
+          ServePages};
+}
+
+}  // namespace unoref

@@ -1,0 +1,28 @@
+#ifndef REFEREE_TEXT_ADDRESS_H_
+#define REFEREE_TEXT_ADDRESS_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace unoref {
+
+struct HostAndPort {
+  std::string text() const;
+  std::string bare_host() const;  // Without the brackets of an IPv6 address.
+  bool loopback() const;
+
+  std::string host;
+  int port = 0;
+};
+
+absl::StatusOr<HostAndPort> ParseHostAndPort(absl::string_view text,
+                                             int least_port = 1);
+
+// The same, but port 0 is allowed, and a port alone is on 127.0.0.1.
+absl::StatusOr<HostAndPort> ParseListenAddress(absl::string_view text);
+
+}  // namespace unoref
+
+#endif  // REFEREE_TEXT_ADDRESS_H_

@@ -1,0 +1,209 @@
+#include "replay/site/folder_archive.h"
+
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <mutex>
+
+#include "referee/status_macros.h"
+#include "replay/audit.h"
+#include "replay/finished_matches.h"
+#include "replay/match_replay.h"
+#include "replay/segment_audit.h"
+#include "replay/site/match_index.h"
+#include "replay/site/tournament_json.h"
+
+namespace unoref {
+namespace {
+
+// How much one request may do.
+constexpr std::chrono::milliseconds kReadingTime(150);
+constexpr int kSegmentsPerList = 8;
+constexpr int kReplaysPerList = 4096;
+
+// A comparison ends by rewriting its last segment, and `resume` begins by
+// cutting off a torn tail. To a reader that is under way, either looks like
+// damage.
+template <typename Read>
+auto Steadily(Read read) {
+  auto result = read();
+  return absl::IsDataLoss(result.status()) ? read() : result;
+}
+
+class FolderArchive final : public Archive {
+ public:
+  FolderArchive(std::shared_ptr<const Folder> folder, std::string title,
+                RunState state)
+      : folder_(std::move(folder)),
+        title_(std::move(title)),
+        state_(std::move(state)),
+        last_match_(static_cast<int>(state_.tournament->format().size())),
+        sealed_(state_.file.matches_hash().has_value()),
+        index_(plan().schedule().seats()) {}
+
+  const Plan& plan() const override { return *state_.plan; }
+
+  absl::StatusOr<Json> Describe() override {
+    return Steadily([&] { return DescribeOnce(); });
+  }
+  absl::StatusOr<MatchPage> List(const MatchFilter& filter, int after,
+                                 int limit) override {
+    return Steadily([&] { return ListOnce(filter, after, limit); });
+  }
+  absl::StatusOr<std::shared_ptr<const Folder>> FolderOf(int match) override {
+    return Steadily([&] { return FolderOnce(match); });
+  }
+
+ private:
+  absl::StatusOr<Json> DescribeOnce() {
+    const std::scoped_lock lock(reading_);
+    RETURN_IF_ERROR(ReadMore());
+    if (description_.is_null()) {
+      description_ = TournamentJson(kLocalId, title_, *state_.tournament,
+                                    state_.file, loading_);
+    }
+    return description_;
+  }
+
+  absl::StatusOr<MatchPage> ListOnce(const MatchFilter& filter, int after,
+                                     int limit) {
+    RETURN_IF_ERROR(FindFinishedDeals());
+    ASSIGN_OR_RETURN(const auto sizes, MeasureSegments());
+    MatchPage page;
+    int segments = 0;
+    int replays = 0;
+    for (const auto& [segment, size] : sizes) {
+      const int first = std::max(after, segment * kMatchesPerSegment) + 1;
+      const int last = (segment + 1) * kMatchesPerSegment;
+      if (!index_.MayHave(filter, first, last)) continue;
+      if (++segments > kSegmentsPerList) {
+        page.next = first - 1;
+        return page;
+      }
+      ASSIGN_OR_RETURN(const auto all, FindFrames(*folder_, plan(), segment));
+      for (const MatchFrames& frames : all) {
+        const int match = frames.match;
+        if (match < first || !index_.MayHave(filter, match, match)) continue;
+        if (std::ssize(page.matches) == limit || ++replays > kReplaysPerList) {
+          page.next = match - 1;
+          return page;
+        }
+        ASSIGN_OR_RETURN(const auto table, frames.Replay(nullptr));
+        if (!IsPublic(*table)) continue;
+        MatchResult result = table->TakeResult();
+        if (filter.Admits(result)) page.matches.push_back(std::move(result));
+      }
+    }
+    return page;
+  }
+
+  absl::StatusOr<std::shared_ptr<const Folder>> FolderOnce(int match) {
+    if (match > last_match_) return NoSuchMatch(match);
+    RETURN_IF_ERROR(FindFinishedDeals());
+    const auto table = ReplayMatch(*folder_, plan(), match);
+    if (absl::IsNotFound(table.status())) return NoSuchMatch(match);
+    RETURN_IF_ERROR(table.status());
+    if (!IsPublic(**table)) return NoSuchMatch(match);
+    return folder_;
+  }
+
+  bool DealsMayBeOpen() const { return plan().schedule().paired() && !sealed_; }
+
+  absl::Status FindFinishedDeals() {
+    if (!DealsMayBeOpen()) return absl::OkStatus();
+    const std::scoped_lock lock(reading_);
+    return ReadMore();
+  }
+
+  bool IsPublic(const Table& table) const {
+    if (!table.match().over()) return false;
+    const int seats = plan().schedule().seats();
+    const int first = (table.fixture().match - 1) / seats * seats + 1;
+    return !DealsMayBeOpen() || index_.HasAll(first, first + seats - 1);
+  }
+
+  // The latest first, as an audit does.
+  absl::StatusOr<std::map<int, int64_t>> MeasureSegments() const {
+    ASSIGN_OR_RETURN(std::vector<std::string> names, folder_->List());
+    std::map<int, int64_t> sizes;
+    for (; !names.empty(); names.pop_back()) {
+      if (const std::optional<int> segment = ParseSegmentName(names.back())) {
+        sizes[*segment] = folder_->Size(names.back()).value_or(0);
+      }
+    }
+    return sizes;
+  }
+
+  // Replays the segments that have changed, for as long as one request may.
+  absl::Status ReadMore() {
+    if (sealed_ && !loading_ && state_.tournament->complete()) {
+      return absl::OkStatus();
+    }
+    const auto deadline = std::chrono::steady_clock::now() + kReadingTime;
+    // Before the segments, so that a seal covers no match that is not seen.
+    ASSIGN_OR_RETURN(RunFile file, RunFile::Read(*folder_));
+    if (file.header().secret() != plan().header.secret()) {
+      return absl::DataLossError("the folder holds another run now");
+    }
+    if (file.seal() != state_.file.seal()) description_ = nullptr;
+    state_.file = std::move(file);
+    sealed_ = state_.file.matches_hash().has_value();
+    ASSIGN_OR_RETURN(const auto sizes, MeasureSegments());
+    for (const auto& [segment, size] : sizes) {
+      if (size == read_sizes_[segment] || state_.tournament->complete()) {
+        continue;
+      }
+      if (std::chrono::steady_clock::now() > deadline) return absl::OkStatus();
+      RETURN_IF_ERROR(ReadSegment(segment, size));
+    }
+    if (std::exchange(loading_, false)) description_ = nullptr;
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadSegment(int segment, int64_t size) {
+    ASSIGN_OR_RETURN(SegmentAudit found,
+                     AuditSegment(*folder_, plan(), segment, size));
+    if (!found.problems.empty()) {
+      return absl::DataLossError(found.problems[0].ToText());
+    }
+    description_ = nullptr;
+    Tournament& tournament = *state_.tournament;
+    for (MatchResult& result : found.results) {
+      const int match = result.fixture.match;
+      const std::optional<int> position = tournament.PositionOf(match);
+      if (position && tournament.Recorded(*position)) continue;
+      if (!position || tournament.FixtureOf(match) != result.fixture) {
+        return absl::DataLossError(
+            absl::StrCat("match ", match, " is not the schedule's"));
+      }
+      index_.Add(result);
+      tournament.Record(std::move(result));
+    }
+    read_sizes_[segment] = size;
+    return absl::OkStatus();
+  }
+
+  const std::shared_ptr<const Folder> folder_;
+  const std::string title_;
+
+  std::mutex reading_;
+  RunState state_;
+  std::map<int, int64_t> read_sizes_;
+  bool loading_ = true;
+  Json description_;  // Null when it is out of date.
+
+  const int last_match_;
+  std::atomic<bool> sealed_;
+  MatchIndex index_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Archive>> OpenFolderArchive(
+    std::shared_ptr<const Folder> folder, const std::string& title) {
+  ASSIGN_OR_RETURN(RunState state, ReadRunFile(*folder));
+  return std::make_shared<FolderArchive>(std::move(folder), title,
+                                         std::move(state));
+}
+
+}  // namespace unoref

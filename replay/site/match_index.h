@@ -1,0 +1,62 @@
+#ifndef REPLAY_SITE_MATCH_INDEX_H_
+#define REPLAY_SITE_MATCH_INDEX_H_
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "referee/log/folder.h"
+#include "replay/match_list.h"
+
+namespace unoref {
+
+// Enough of each finished match to search by, in two bytes a seat. It may be
+// used from any threads at once.
+class MatchIndex {
+ public:
+  explicit MatchIndex(int seats) : seats_(seats) {}
+
+  void Add(const MatchResult& result) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<SeatTag>& tags = tags_[SegmentOf(result.fixture.match)];
+    tags.resize(size_t{kMatchesPerSegment} * seats_);
+    for (Seat seat = 0; seat < seats_; ++seat) {
+      tags[Place(result.fixture.match) + seat] = SeatTag::Of(result, seat);
+    }
+  }
+
+  bool HasAll(int first, int last) const {
+    const std::scoped_lock lock(mutex_);
+    while (first <= last && !Find(first).empty()) ++first;
+    return first > last;
+  }
+
+  // Whether any of these matches fits the filter, or is not known yet.
+  bool MayHave(const MatchFilter& filter, int first, int last) const {
+    const std::scoped_lock lock(mutex_);
+    for (; first <= last; ++first) {
+      const absl::Span<const SeatTag> seats = Find(first);
+      if (seats.empty() || filter.Admits(seats)) return true;
+    }
+    return false;
+  }
+
+ private:
+  size_t Place(int match) const {
+    return (match - 1) % kMatchesPerSegment * seats_;
+  }
+
+  absl::Span<const SeatTag> Find(int match) const {
+    const auto found = tags_.find(SegmentOf(match));
+    if (found == tags_.end() || !found->second[Place(match)].known) return {};
+    return absl::MakeSpan(found->second).subspan(Place(match), seats_);
+  }
+
+  const int seats_;
+  mutable std::mutex mutex_;
+  std::map<int, std::vector<SeatTag>> tags_;  // By segment.
+};
+
+}  // namespace unoref
+
+#endif  // REPLAY_SITE_MATCH_INDEX_H_

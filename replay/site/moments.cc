@@ -1,0 +1,169 @@
+#include "replay/site/moments.h"
+
+#include "referee/rules/notation.h"
+#include "replay/narration.h"
+#include "replay/question.h"
+
+namespace unoref {
+namespace {
+
+constexpr size_t kMaxMarks = 5000;
+
+template <typename Of>
+Json ForSeats(SeatSet seats, Of of) {
+  Json list = Json::array();
+  for (const Seat seat : seats) list.push_back(of(seat));
+  return list;
+}
+
+Json Scores(const Match& match) {
+  return ForSeats(AllSeats(match.seats()),
+                  [&](Seat seat) { return match.score(seat); });
+}
+
+const char* MarkOf(Event::Kind kind) {
+  switch (kind) {
+    case Event::Kind::kForfeited:
+      return "forfeit";
+    case Event::Kind::kCaught:
+      return "catch";
+    case Event::Kind::kChallengeWon:
+    case Event::Kind::kChallengeLost:
+      return "challenge";
+    case Event::Kind::kCut:
+      return "cut";
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace
+
+Moments::Moments(const Plan& plan, Viewpoint viewpoint, int first_page,
+                 int last_page, OnPage on_page)
+    : plan_(plan),
+      viewpoint_(viewpoint),
+      first_page_(first_page),
+      last_page_(last_page),
+      on_page_(std::move(on_page)) {}
+
+void Moments::OnInput(const Table& table, const Input& input) {
+  const auto& [seat, action] = input.move;
+  const Match& match = table.match();
+  if (unanswered_.empty()) Begin(match, /*round_over=*/false);
+  unanswered_.erase(seat);
+  if (!Wanted(count_ - 1) || !viewpoint_.Sees(seat)) return;
+  const View view = match.round().view(seat);
+  Json decision = {{"seat", seat},
+                   {"legal", LegalTexts(view)},
+                   {"answer", ToText(action)},
+                   {"think_ms", input.think_micros / 1e3}};
+  if (!input.note.empty()) decision["note"] = std::string(input.note);
+  if (match.forfeited().contains(seat)) decision["by_referee"] = true;
+  if (action.kind != Action::Kind::kForfeit) {
+    const Fault fault = FindFault(view, action);
+    if (fault != Fault::kNone) decision["fault"] = ToText(fault);
+  }
+  page_.back()["decisions"].push_back(std::move(decision));
+}
+
+void Moments::OnEvent(const Table& table, const Event& event) {
+  if (event.kind == Event::Kind::kRoundBegan) {
+    rounds_.push_back({{"moment", count_},
+                       {"winner", kNoSeat},
+                       {"scores", Scores(table.match())}});
+  }
+  // A fault is best seen where the answer is, and the rest where they happen.
+  if (event.kind == Event::Kind::kFaulted) {
+    Mark(count_ - 1, event.seat, "fault");
+  } else if (const char* kind = MarkOf(event.kind)) {
+    Mark(count_, event.seat, kind);
+  }
+  if (!Wanted(count_)) return;
+  const std::string text = Narrate(viewpoint_.Of(event));
+  const std::string public_text = Narrate(SeenBy(kNoSeat, event));
+  Json json = {{"event", table.event_count()},
+               {"kind", ToText(event.kind)},
+               {"text", text}};
+  if (event.has_seat()) json["seat"] = event.seat;
+  if (public_text != text) json["public_text"] = public_text;
+  events_.push_back(std::move(json));
+}
+
+void Moments::OnRoundEnd(const Table& table) {
+  const Round& round = table.match().round();
+  rounds_.back()["winner"] = round.over() ? round.winner() : kNoSeat;
+  rounds_.back()["scores"] = Scores(table.match());
+  Begin(table.match(), /*round_over=*/true);
+}
+
+void Moments::Finish(const Table& table) {
+  const Match& match = table.match();
+  if (!match.over()) Begin(match, /*round_over=*/false);
+  EndPage();
+  const SeatSet seats = AllSeats(match.seats());
+  const auto name = [&](Seat s) {
+    return plan_.name(table.fixture().agents[s]);
+  };
+  const auto rank = [&](Seat s) { return match.Rank(s); };
+  outline_ = {{"match", table.fixture().match},
+              {"agents", ForSeats(seats, name)},
+              {"preset", DescribeOptions(plan_.setup.options)},
+              {"rules", ToJson(plan_.setup.options)},
+              {"complete", match.over()},
+              {"scores", Scores(match)},
+              {"ranks", match.over() ? ForSeats(seats, rank) : Json()},
+              {"seat", viewpoint_.seat() ? Json(*viewpoint_.seat()) : Json()},
+              {"moments", count_},
+              {"rounds", std::move(rounds_)},
+              {"marks", std::move(marks_)}};
+}
+
+bool Moments::Wanted(int moment) const {
+  const int page = moment / kMomentsPerPage;
+  return first_page_ <= page && page <= last_page_;
+}
+
+void Moments::Begin(const Match& match, bool round_over) {
+  if (count_ % kMomentsPerPage == 0) EndPage();
+  unanswered_ = round_over ? SeatSet{} : match.asked();
+  if (!Wanted(count_++)) return;
+  const Round& round = match.round();
+  const Board& board = round.board();
+  const SeatSet seats = AllSeats(board.seats);
+  const auto hand = [&](Seat seat) {
+    return viewpoint_.Sees(seat) ? Json(ToText(round.view(seat).hand.sorted()))
+                                 : Json();
+  };
+  page_.push_back(
+      {{"moment", count_ - 1},
+       {"round", round.number()},
+       {"events", std::exchange(events_, Json::array())},
+       {"hands", ForSeats(seats, hand)},
+       {"hand_sizes",
+        ForSeats(seats, [&](Seat s) { return board.hand_sizes[s]; })},
+       {"top", ToText(board.top())},
+       {"colour", ToText(board.colour)},
+       {"direction", board.direction},
+       {"pending", board.pending},
+       {"draw_pile", board.draw_pile_size},
+       {"scores", Scores(match)},
+       {"forfeited", ForSeats(match.forfeited(), std::identity())},
+       {"prompt", ToText(round_over ? Prompt::kOver : board.prompt)},
+       {"asked", ForSeats(unanswered_, std::identity())},
+       {"turn", board.turn},
+       {"decisions", Json::array()}});
+}
+
+void Moments::EndPage() {
+  if (page_.empty()) return;
+  on_page_((count_ - 1) / kMomentsPerPage,
+           {{"moments", std::exchange(page_, Json::array())}});
+}
+
+void Moments::Mark(int moment, Seat seat, const char* kind) {
+  if (marks_.size() == kMaxMarks) return;
+  marks_.push_back({{"moment", moment}, {"seat", seat}, {"kind", kind}});
+}
+
+}  // namespace unoref
