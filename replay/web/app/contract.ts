@@ -1,0 +1,152 @@
+// What the JSON routes give. docs/routes.md describes each field.
+
+export interface Site {
+  tournament: string;
+  /** Only in a file from `replay --html`. */
+  match?: number;
+}
+
+export type Rules = Record<string, string | number | boolean>;
+
+export interface Standing {
+  rank: number;
+  agent: string;
+  matches: number;
+  wins: number;
+  rating: number;
+  rating_low: number;
+  rating_high: number;
+  rated: boolean;
+  close_to_previous: boolean;
+  illegal: number;
+  timeouts: number;
+  missed_uno: number;
+  forfeits: number;
+  retired: boolean;
+  think_ms_median: number;
+  think_ms_p99: number;
+}
+
+export interface HeadToHead {
+  agents?: string[];
+  met?: number[][];
+  ahead?: number[][];
+}
+
+export interface StageTable {
+  agents: string[];
+  scores: number[];
+  first_match: number;
+  last_match: number;
+}
+
+export interface Stage {
+  byes: string[];
+  tables: StageTable[];
+}
+
+export interface Tournament {
+  title: string;
+  complete: boolean;
+  loading: boolean;
+  size: number;
+  finished: number;
+  matches: number;
+  rounds: number;
+  decisions: number;
+  seconds: number;
+  commitment: string;
+  seal: string | null;
+  digest: string | null;
+  verdict?: string;
+  format: string;
+  seats: number;
+  paired: boolean;
+  agents: string[];
+  preset: string;
+  rules: Rules;
+  move_time_ms: number;
+  strict: boolean;
+  fault_limit: number;
+  beacon: string;
+  standings: Standing[];
+  head_to_head: HeadToHead;
+  stages?: Stage[];
+}
+
+export interface SeatResult {
+  agent: string;
+  rank: number;
+  score: number;
+  illegal: number;
+  timeouts: number;
+  forfeited: boolean;
+}
+
+export interface MatchResult {
+  match: number;
+  rounds: number;
+  seats: SeatResult[];
+}
+
+export interface MatchList {
+  matches: MatchResult[];
+  next: number | null;
+}
+
+export interface Mark {
+  moment: number;
+  seat: number;
+  kind: "fault" | "forfeit" | "catch" | "challenge" | "cut";
+}
+
+export interface Outline {
+  match: number;
+  agents: string[];
+  preset: string;
+  rules: Rules;
+  complete: boolean;
+  scores: number[];
+  ranks: number[] | null;
+  seat: number | null;
+  moments: number;
+  rounds: { moment: number; winner: number }[];
+  marks: Mark[];
+}
+
+export interface GameEvent {
+  event: number;
+  kind: string;
+  seat?: number;
+  text: string;
+  public_text?: string;
+}
+
+export interface Decision {
+  seat: number;
+  legal: string[];
+  answer: string;
+  think_ms: number;
+  note?: string;
+  fault?: string;
+  by_referee?: boolean;
+}
+
+export interface Moment {
+  moment: number;
+  round: number;
+  events: GameEvent[];
+  hands: (string | null)[];
+  hand_sizes: number[];
+  top: string;
+  colour: string;
+  direction: number;
+  pending: number;
+  draw_pile: number;
+  scores: number[];
+  forfeited: boolean[];
+  prompt: string;
+  asked: number[];
+  turn: number;
+  decisions: Decision[];
+}

@@ -1,0 +1,28 @@
+// Numbers and durations in words.
+
+const grouped = new Intl.NumberFormat("en-GB", { maximumFractionDigits: 0 });
+const precise = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 3 });
+
+export function whole(value: number): string {
+  return grouped.format(value);
+}
+
+export function signed(value: number): string {
+  const rounded = Math.round(value);
+  return (rounded > 0 ? "+" : rounded < 0 ? "−" : "") + whole(Math.abs(rounded));
+}
+
+export function count(value: number, noun: string, plural = `${noun}s`): string {
+  return `${whole(value)} ${value === 1 ? noun : plural}`;
+}
+
+export function percent(part: number, total: number): string {
+  return `${Math.round((100 * part) / total)}%`;
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1e3) return `${precise.format(milliseconds)}\u00a0ms`;
+  if (milliseconds < 12e4) return `${precise.format(milliseconds / 1e3)}\u00a0s`;
+  if (milliseconds < 72e5) return `${precise.format(milliseconds / 6e4)}\u00a0min`;
+  return `${precise.format(milliseconds / 36e5)}\u00a0h`;
+}

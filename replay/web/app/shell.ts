@@ -1,0 +1,29 @@
+// What surrounds every page: the bar at the top, and a place for notices.
+import { fourSymbols } from "../cards/drawing";
+import { offline } from "./api";
+import { type Child, fill, h, svg } from "./dom";
+import { themeSwitch } from "./theme";
+
+const trail = h("nav", { class: "trail", "aria-label": "Breadcrumbs" });
+const notice = h("p", { class: "notice", role: "alert" });
+
+/** Builds the shell, and gives the element that pages go in. */
+export function startShell(): HTMLElement {
+  const logo = svg("svg", { viewBox: "0 0 48 48", "aria-hidden": "true" }, fourSymbols());
+  const brand = h("a", { class: "brand", href: !offline && "#/" }, logo, "unoref");
+  const outlet = h("main", { tabindex: -1 });
+  document.body.append(h("header", "bar", brand, trail, themeSwitch()), notice, outlet);
+  return outlet;
+}
+
+/** Names the page, with links to those above it, and drops the last page's notice. */
+export function setTitle(title: string, ...parents: Child[]): void {
+  document.title = `${title} · unoref`;
+  fill(trail, parents);
+  setNotice("");
+}
+
+/** Tells of trouble that leaves the page usable. An empty text takes it down. */
+export function setNotice(text: string): void {
+  if (notice.textContent !== text) notice.textContent = text;
+}

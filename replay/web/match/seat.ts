@@ -1,0 +1,61 @@
+import type { GameEvent, Moment } from "../app/contract";
+import { agentName, assign, fill, h, unseen } from "../app/dom";
+import { count, whole } from "../app/format";
+import { Hand } from "./hand";
+
+/** What a seat is seen to say or do, by the kind of event, with the most notable first. */
+const callouts = Object.entries({
+  went_out: "Out!",
+  faulted: "Fault",
+  caught: "Catch!",
+  challenge_won: "Challenge won",
+  challenge_lost: "Challenge lost",
+  called_uno: "UNO!",
+  cut: "Cut!",
+  missed_uno: "No UNO call",
+  passed: "Passed",
+  drew: "Drew",
+});
+
+/** One place at the table. */
+export class Seat {
+  readonly hand = new Hand();
+  readonly element: HTMLElement;
+  private readonly score = h("span", "score");
+  private readonly status = h("div", "seat-status");
+
+  constructor(
+    readonly number: number,
+    agent: string,
+  ) {
+    const heading = [h("span", "seat-number", String(number)), agentName(agent), this.score];
+    this.element = h(
+      "div",
+      { class: "seat", role: "group", "aria-label": `Seat ${number}`, "data-seat": number },
+      h("div", "seat-heading", heading),
+      this.hand.element,
+      this.status,
+    );
+  }
+
+  show(moment: Moment, recent: GameEvent[]): void {
+    const seat = this.number;
+    const size = moment.hand_sizes[seat] ?? 0;
+    const toMove = moment.prompt !== "window" && moment.asked.includes(seat);
+    const answer = moment.decisions.find((decision) => decision.seat === seat)?.answer;
+    const [kind, callout] =
+      callouts.find(([name]) => recent.some((did) => did.seat === seat && did.kind === name)) ?? [];
+
+    assign(this.element, { "data-to-move": toMove });
+    fill(this.score, whole(moment.scores[seat] ?? 0), unseen(" points"));
+    fill(
+      this.status,
+      h("span", {}, count(size, "card")),
+      moment.forfeited[seat]
+        ? h("span", "tag bad", "Forfeited")
+        : toMove && (callout ? unseen("To move") : h("span", "tag to-move", "To move")),
+      !moment.forfeited[seat] && kind && h("span", `tag callout-${kind}`, callout),
+    );
+    this.hand.show(moment.hands[seat] ?? null, size, answer ?? "");
+  }
+}

@@ -1,0 +1,40 @@
+// What the tournament was played under, and what proves it.
+import type { Tournament } from "../app/contract";
+import { type Child, h } from "../app/dom";
+import { duration, whole } from "../app/format";
+
+function fact(term: Child, value: Child): HTMLElement {
+  return h("div", {}, h("dt", {}, term), h("dd", {}, value));
+}
+
+export function rules(tournament: Tournament): Child {
+  const { move_time_ms, strict, fault_limit, paired } = tournament;
+  const options = {
+    ...tournament.rules,
+    "move-time": move_time_ms ? duration(move_time_ms) : "no clock",
+    "fault-limit": whole(fault_limit),
+    strict,
+    paired,
+  };
+  const facts = Object.entries(options).map(([key, value]) => fact(key, String(value)));
+  return h("dl", "options", facts);
+}
+
+export function audit({ commitment, seal, digest, beacon }: Tournament): Child {
+  const hash = (term: string, meaning: string, value: string | null): HTMLElement =>
+    fact(
+      [term, " ", h("span", "muted", meaning)],
+      value ? h("code", { dir: "auto" }, value) : h("span", "muted", "Known at the end"),
+    );
+  return [
+    h(
+      "dl",
+      "hashes",
+      hash("Commitment", "to the secret behind the deals", commitment),
+      beacon && hash("Beacon", "mixed into the secret", beacon),
+      hash("Seal", "of the whole log", seal),
+      hash("Digest", "of the play alone", digest),
+    ),
+    h("p", "caption", h("code", {}, "unoref verify"), " checks these against the log."),
+  ];
+}

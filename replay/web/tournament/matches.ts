@@ -1,0 +1,180 @@
+import { link, matchPath, numberIn, type Query, tournamentPath, withQuery } from "../app/address";
+import { get, reason, Unreachable } from "../app/api";
+import type { MatchList, MatchResult, SeatResult } from "../app/contract";
+import { agentName, button, type Child, enable, fill, h, unseen } from "../app/dom";
+import { count, whole } from "../app/format";
+import { patch } from "../app/patch";
+import { Filters } from "./filters";
+import { section } from "./section";
+
+const pageSize = 20;
+
+/** The list of matches. The address holds its filters and its page. */
+export class Matches {
+  readonly element: HTMLElement;
+  readonly filters = new Filters(() => this.turnTo(0));
+  private readonly list = h("ol", "results");
+  private readonly status = h("p", { class: "empty", role: "status" });
+  private readonly retry = button({ hidden: true }, () => void this.load(), "Try again");
+  private readonly previous = button({}, () => this.turnBack(), "Previous");
+  private readonly onward = button({}, () => this.turnOn(), "Next");
+  private after = 0;
+  private next: number | null = null;
+  /** Where the page before each page began, as the route only goes forwards. */
+  private readonly earlier = new Map<string, number>();
+  private request?: AbortController;
+
+  constructor(
+    private readonly tournament: string,
+    signal: AbortSignal,
+  ) {
+    this.element = section(
+      "matches",
+      "Matches",
+      this.opener(),
+      this.filters.element,
+      this.list,
+      this.status,
+      h("div", "pager", this.retry, this.previous, this.onward),
+    );
+    this.element.tabIndex = -1;
+    signal.addEventListener("abort", () => this.request?.abort());
+  }
+
+  show(query: URLSearchParams): Promise<void> {
+    this.filters.show(query);
+    this.after = numberIn(query, "after") ?? 0;
+    this.next = null;
+    this.list.setAttribute("aria-busy", "true");
+    enable(this.previous, this.after > 0);
+    fill(
+      this.previous,
+      this.after && !this.earlier.has(this.address(this.after)) ? "First" : "Previous",
+    );
+    return this.load();
+  }
+
+  /** Brings the top of the list into sight, and the focus to it if that was elsewhere. */
+  reveal(): void {
+    const within = this.element.contains(document.activeElement);
+    if (!within || this.element.getBoundingClientRect().top < 0) this.element.scrollIntoView();
+    if (!within) this.element.focus({ preventScroll: true });
+  }
+
+  /** Takes in the matches that have finished since, unless a search is under way. */
+  refresh(): void {
+    if (!this.request) void this.load();
+  }
+
+  private async load(): Promise<void> {
+    this.request?.abort();
+    const request = (this.request = new AbortController());
+    try {
+      const { matches, next } = await this.search(request.signal);
+      this.next = next;
+      this.draw(matches, matches.length ? "" : "No finished match fits.");
+      this.retry.hidden = true;
+    } catch (error) {
+      if (request.signal.aborted) return;
+      const stale = this.list.hasAttribute("aria-busy");
+      if (stale || !(error instanceof Unreachable)) this.draw([], reason(error));
+      this.retry.hidden = !(stale && error instanceof Unreachable);
+    }
+    this.request = undefined;
+    enable(this.onward, this.next !== null);
+  }
+
+  /** One request searches only so far, so a page may take several. */
+  private async search(signal: AbortSignal): Promise<MatchList> {
+    const route = `api/${tournamentPath(this.tournament)}/matches`;
+    const matches: MatchResult[] = [];
+    let after = this.after;
+    for (;;) {
+      const query: Query = { ...this.filters.values, after, limit: pageSize - matches.length };
+      const part = await get<MatchList>(withQuery(route, query), signal);
+      matches.push(...part.matches);
+      if (part.next === null || matches.length >= pageSize) return { matches, next: part.next };
+      after = part.next;
+      if (this.list.hasAttribute("aria-busy")) {
+        patch(this.list, this.rows(matches));
+        fill(this.status, `Searching beyond match ${whole(after)}…`);
+      }
+    }
+  }
+
+  private draw(matches: MatchResult[], status: string): void {
+    this.list.removeAttribute("aria-busy");
+    patch(this.list, this.rows(matches));
+    patch(this.status, status);
+  }
+
+  private rows(matches: MatchResult[]): Child {
+    return matches.map(({ match, rounds, seats }) =>
+      h(
+        "li",
+        {},
+        h(
+          "a",
+          { href: link(matchPath(this.tournament, match)), "data-match": match },
+          h("strong", {}, `Match ${match}`),
+          h(
+            "span",
+            "finishers",
+            [...seats].sort((one, other) => one.rank - other.rank).map(finisher),
+          ),
+          h("span", "muted", count(rounds, "round")),
+        ),
+      ),
+    );
+  }
+
+  private opener(): HTMLElement {
+    const label = "Match number";
+    const attributes = { type: "number", min: 1, required: true };
+    const number = h("input", { ...attributes, placeholder: label, "aria-label": label });
+    const form = h("form", "row", number, h("button", {}, "Open"));
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      location.hash = link(matchPath(this.tournament, number.valueAsNumber));
+    });
+    return form;
+  }
+
+  private address(after: number): string {
+    return link(tournamentPath(this.tournament), { ...this.filters.values, after: after || null });
+  }
+
+  private turnTo(after: number): void {
+    location.hash = this.address(after);
+  }
+
+  private turnOn(): void {
+    if (this.next === null) return;
+    this.earlier.set(this.address(this.next), this.after);
+    this.turnTo(this.next);
+  }
+
+  private turnBack(): void {
+    this.turnTo(this.earlier.get(this.address(this.after)) ?? 0);
+  }
+}
+
+function finisher({ agent, rank, score, illegal, timeouts, forfeited }: SeatResult): HTMLElement {
+  const faults = illegal + timeouts;
+  return h(
+    "span",
+    { class: "finisher", "data-first": rank === 1 },
+    h("span", "rank", unseen("rank "), h("span", {}, String(rank))),
+    h(
+      "span",
+      {},
+      agentName(agent),
+      " ",
+      h("span", "muted", whole(score), unseen(" points")),
+      (forfeited || faults > 0) && [
+        " ",
+        h("span", "tag bad", forfeited ? "Forfeited" : count(faults, "fault")),
+      ],
+    ),
+  );
+}

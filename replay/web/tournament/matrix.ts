@@ -1,0 +1,54 @@
+import { link } from "../app/address";
+import type { Tournament } from "../app/contract";
+import { agentName, type Child, h, unseen } from "../app/dom";
+import { count, percent, whole } from "../app/format";
+import type { Slice } from "./section";
+
+/** How often each agent finished ahead of each other. A cell links to those matches. */
+export function matrix(tournament: Tournament, path: string, { finds, page }: Slice): Child {
+  const { agents = [], met = [], ahead = [] } = tournament.head_to_head;
+
+  function cell(row: number, column: number): HTMLElement {
+    const total = met[row]?.[column] ?? 0;
+    if (row === column) return h("td", "self");
+    if (!total) return h("td", {}, unseen("not met"));
+    const [won, lost] = [ahead[row]?.[column] ?? 0, ahead[column]?.[row] ?? 0];
+    const [agent, opponent] = [agents[row], agents[column]];
+    const title =
+      `\u2068${agent}\u2069 finished ahead of \u2068${opponent}\u2069 in ${whole(won)}, ` +
+      `and behind in ${whole(lost)}, of ${count(total, "match", "matches")}`;
+    const attributes = {
+      href: link(path, { agent, opponent }),
+      title,
+      class: won >= lost ? "ahead" : "behind",
+      "--lead": (Math.abs(won - lost) / total).toFixed(2),
+    };
+    return h("td", {}, h("a", attributes, percent(won, total)));
+  }
+
+  const rows = page([...agents.entries()].filter(([, agent]) => finds(agent))).map(([row, agent]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, h("div", {}, h("span", "muted", `${row + 1}`), agentName(agent))),
+      agents.map((_, column) => cell(row, column)),
+    ),
+  );
+  const heads = agents.map((agent, index) =>
+    h("th", { scope: "col", title: agent, "aria-label": agent }, `${index + 1}`),
+  );
+  const partial = agents.length < tournament.agents.length;
+  return [
+    h(
+      "div",
+      { class: "scroller", tabindex: 0 },
+      h("table", {}, h("thead", {}, h("tr", {}, h("td"), heads)), h("tbody", {}, rows)),
+    ),
+    h(
+      "p",
+      "caption",
+      "How often the row's agent finished ahead of the column's",
+      partial ? `, among the first ${agents.length}.` : ".",
+    ),
+  ];
+}

@@ -1,0 +1,73 @@
+import { tournamentPath } from "../app/address";
+import { get } from "../app/api";
+import type { Tournament } from "../app/contract";
+import { h } from "../app/dom";
+import { patch } from "../app/patch";
+import type { Page } from "../app/router";
+import { setTitle } from "../app/shell";
+import { conduct } from "./conduct";
+import { audit, rules } from "./facts";
+import { follow } from "./follow";
+import { Matches } from "./matches";
+import { matrix } from "./matrix";
+import { overview } from "./overview";
+import { PagedSection, section } from "./section";
+import { stages } from "./stages";
+import { standings } from "./standings";
+
+export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
+  const path = tournamentPath(id);
+  const matches = new Matches(id, signal);
+  const head = h("div", "overview", h("h1", "muted", "Loading…"));
+  const ranking = new PagedSection("standings", "Standings", 20);
+  const bracket = new PagedSection("stages", "Stages", 8);
+  const meetings = new PagedSection("matrix", "Head to head", 16);
+  const faults = new PagedSection("conduct", "Faults and think times", 20);
+  const [options, hashes] = [h("div"), h("div")];
+  const facts = h(
+    "div",
+    { class: "facts", hidden: true },
+    section("rules", "Rules in force", null, options),
+    section("audit", "Audit", null, hashes),
+  );
+  const element = h(
+    "div",
+    "tournament",
+    head,
+    [ranking, bracket, meetings, matches, faults].map((part) => part.element),
+    facts,
+  );
+
+  function draw(tournament: Tournament): void {
+    patch(head, overview(tournament));
+    patch(options, rules(tournament));
+    patch(hashes, audit(tournament));
+    facts.hidden = false;
+    matches.filters.offer(tournament.agents);
+    if (tournament.loading) return;
+    ranking.show((slice) => standings(tournament.standings, path, slice));
+    meetings.show((slice) => matrix(tournament, path, slice));
+    faults.show((slice) => conduct(tournament.standings, path, slice));
+    if (tournament.stages?.length) bracket.show((slice) => stages(tournament, path, slice));
+  }
+
+  async function start(): Promise<void> {
+    const first = await get<Tournament>(`api/${path}`, signal);
+    setTitle(first.title);
+    draw(first);
+    void follow(`api/${path}`, first, signal, (tournament) => {
+      draw(tournament);
+      if (!tournament.loading) matches.refresh();
+    });
+  }
+
+  setTitle("Tournament");
+  let started: Promise<void> | undefined;
+  return {
+    element,
+    async show(query) {
+      await Promise.all([matches.show(query), (started ??= start())]);
+      if (query.toString() && !signal.aborted) matches.reveal();
+    },
+  };
+}
