@@ -144,9 +144,8 @@ export interface Moment {
   pending: number;
   draw_pile: number;
   scores: number[];
-  forfeited: boolean[];
+  forfeited: number[];
   prompt: string;
   asked: number[];
-  turn: number;
   decisions: Decision[];
 }

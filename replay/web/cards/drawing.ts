@@ -44,12 +44,13 @@ function blank(): SVGElement[] {
 
 /** A whole card. Its left edge alone tells which it is, so that a hand can be fanned. */
 export function face(card: Card): SVGElement {
+  const wide = card.rank.length > 1;
   return picture("card", card, 60, 88, [
     blank(),
     svg("path", { class: "wedge", d: "M57.5 22v58.5a5 5 0 0 1-5 5h-45a5 5 0 0 1-5-5V77z" }),
-    rank(card, 14, 15.5, 0.8),
-    suit(card, 14, 33, 0.6),
-    card.rank ? rank(card, 37, 62, card.rank.length > 1 ? 1.35 : 1.75) : suit(card, 37, 63, 1.3),
+    rank(card, 15, 15.5, wide ? 0.75 : 0.85),
+    suit(card, 15, 33, 0.6),
+    card.rank ? rank(card, 37, 62, wide ? 1.35 : 1.75) : suit(card, 37, 63, 1.3),
   ]);
 }
 

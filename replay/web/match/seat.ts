@@ -42,6 +42,7 @@ export class Seat {
     const seat = this.number;
     const size = moment.hand_sizes[seat] ?? 0;
     const toMove = moment.prompt !== "window" && moment.asked.includes(seat);
+    const forfeited = moment.forfeited.includes(seat);
     const answer = moment.decisions.find((decision) => decision.seat === seat)?.answer;
     const [kind, callout] =
       callouts.find(([name]) => recent.some((did) => did.seat === seat && did.kind === name)) ?? [];
@@ -51,10 +52,10 @@ export class Seat {
     fill(
       this.status,
       h("span", {}, count(size, "card")),
-      moment.forfeited[seat]
+      forfeited
         ? h("span", "tag bad", "Forfeited")
         : toMove && (callout ? unseen("To move") : h("span", "tag to-move", "To move")),
-      !moment.forfeited[seat] && kind && h("span", `tag callout-${kind}`, callout),
+      !forfeited && kind && h("span", `tag callout-${kind}`, callout),
     );
     this.hand.show(moment.hands[seat] ?? null, size, answer ?? "");
   }

@@ -6,21 +6,21 @@ export interface Seating {
   centre: string;
 }
 
-const columns = 12;
+const columns = 24;
 
 function area(row: number, column: number, span: number): string {
   return `${row} / ${column + 1} / auto / span ${span}`;
 }
 
 function spread(row: number, seats: number): string[] {
-  const span = seats > 1 ? columns / seats : 8;
-  const start = seats > 1 ? 0 : 2;
+  const span = seats > 1 ? columns / seats : 16;
+  const start = (columns - span * seats) / 2;
   return Array.from({ length: seats }, (_, index) => area(row, start + index * span, span));
 }
 
 /** Along the top and the bottom, and from four seats one at each side. */
 export function wideSeating(seats: number): Seating {
-  const side = seats < 4 ? 0 : seats < 9 ? 4 : 3;
+  const side = seats < 4 ? 0 : seats < 9 ? 7 : 6;
   const along = side ? seats - 2 : seats;
   const bottom = spread(3, Math.floor(along / 2)).reverse();
   const top = spread(1, Math.ceil(along / 2));

@@ -65,8 +65,10 @@ export class Transcript {
     if (!(current instanceof HTMLElement)) return;
     current.setAttribute("aria-current", "step");
     // Not scrollIntoView, which on a phone would drag the page away from the table.
-    const margin = Math.max(0, this.scroller.clientHeight - current.offsetHeight) * 0.6;
-    this.scroller.scrollTop = current.offsetTop - margin;
+    const { clientHeight, scrollTop } = this.scroller;
+    const spare = Math.max(0, clientHeight - current.offsetHeight);
+    const above = Math.min(Math.max(current.offsetTop - scrollTop, spare * 0.15), spare * 0.7);
+    this.scroller.scrollTop = current.offsetTop - above;
   }
 
   /** Has a screen reader say what led to the moment, and who is to move. */

@@ -23,7 +23,7 @@ export function matrix(tournament: Tournament, path: string, { finds, page }: Sl
       class: won >= lost ? "ahead" : "behind",
       "--lead": (Math.abs(won - lost) / total).toFixed(2),
     };
-    return h("td", {}, h("a", attributes, percent(won, total)));
+    return h("td", {}, h("a", attributes, percent((total + won - lost) / 2, total)));
   }
 
   const rows = page([...agents.entries()].filter(([, agent]) => finds(agent))).map(([row, agent]) =>
@@ -47,7 +47,7 @@ export function matrix(tournament: Tournament, path: string, { finds, page }: Sl
     h(
       "p",
       "caption",
-      "How often the row's agent finished ahead of the column's",
+      "How often the row's agent finished ahead of the column's, with a tie as half",
       partial ? `, among the first ${agents.length}.` : ".",
     ),
   ];

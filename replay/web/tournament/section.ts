@@ -80,7 +80,7 @@ export class PagedSection {
     });
     patch(
       this.body,
-      sought && !this.longest ? h("p", "empty", "No agent has that name.") : content,
+      sought && !this.longest ? h("p", "empty", "Nobody here has that name.") : content,
     );
 
     const paged = this.longest > this.pageSize;

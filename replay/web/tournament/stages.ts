@@ -43,7 +43,7 @@ export function stages(tournament: Tournament, path: string, { finds, page }: Sl
   const columns = all.map((stage, index) => {
     const through = survivors(index);
     const tables = page(stage.tables.filter(({ agents }) => finds(...agents)));
-    const byes = stage.byes.filter((agent) => finds(agent));
+    const byes = page(stage.byes.filter((agent) => finds(agent)));
     return (
       tables.length + byes.length > 0 &&
       h(

@@ -1,0 +1,132 @@
+// Real runs, a real `unoref view` and a real Chromium, all cleared away when the tests end.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const here = path.dirname(fileURLToPath(import.meta.url));
+const program = path.resolve(here, "../..", process.env.UNOREF_BUILD ?? "build", "unoref");
+const children = new Set();
+let browser;
+
+export const scratch = mkdtempSync(path.join(tmpdir(), "unoref-web-"));
+export const unruly = [
+  "--move-time",
+  "30s",
+  "--agent",
+  `unruly=cmd:unoref sdk python run '${here}/unruly.py'`,
+];
+
+export async function cleanUp() {
+  await browser?.close();
+  await Promise.all([...children].map(stop));
+  rmSync(scratch, { recursive: true });
+}
+
+export function unoref(...words) {
+  const options = { cwd: scratch, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" };
+  return execFileSync(program, words.map(String), options);
+}
+
+export function json(...words) {
+  return JSON.parse(unoref(...words, "--json"));
+}
+
+/** Starts the program, and does not wait for it. */
+export function start(...words) {
+  const stdio = ["ignore", "pipe", "ignore"];
+  const child = spawn(program, words.map(String), { cwd: scratch, stdio });
+  children.add(child);
+  child.on("exit", () => children.delete(child));
+  return child;
+}
+
+export async function stop(child) {
+  if (!children.has(child)) return;
+  child.kill("SIGINT");
+  await once(child, "exit");
+}
+
+/** `--agent` flags for that many built-in bots, of two kinds by turns. */
+export function bots(count, name = (index) => `bot-${index}`) {
+  return Array.from({ length: count }, (_, index) => [
+    "--agent",
+    `${name(index)}=builtin:${index % 2 ? "random" : "careful"}`,
+  ]).flat();
+}
+
+/** Names of the greatest length: the widest letters, right to left, and without a space to break at. */
+export function longName(index) {
+  return `${["W", "ש", "م", "Ж"][index % 4].repeat(31)}${index}`;
+}
+
+export async function view(run, address = "127.0.0.1:0") {
+  const child = start("view", run, "--http", address, "--json");
+  for await (const line of createInterface(child.stdout)) {
+    const origin = new URL(JSON.parse(line).http).origin;
+    const tournament = `${origin}/#/tournaments/local`;
+    const match = (number, query = "") => `${tournament}/matches/${number}?${query}`;
+    return { child, origin, tournament, match };
+  }
+  assert.fail(`unoref view ${run} ended without listening`);
+}
+
+/** Plays a tournament into the folder `run`, and serves it. */
+export async function serve(run, ...flags) {
+  const summary = json("run", "--seed", "web", "--out", run, ...flags.flat());
+  return { summary, ...(await view(run)) };
+}
+
+function launch() {
+  const executablePath = process.env.PATH.split(path.delimiter)
+    .map((folder) => path.join(folder, "chromium"))
+    .find((file) => existsSync(file));
+  assert.ok(executablePath, "these tests need chromium on the PATH");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/**
+ * Opens the address in a new profile, and runs `use(page, requests)`. Any error in the console
+ * fails the test, unless it matches `expected`.
+ */
+export async function visit(address, use, { expected, ...options } = {}) {
+  browser ??= await launch();
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 800 },
+    reducedMotion: "reduce",
+    ...options,
+  });
+  const [errors, requests] = [[], []];
+  page.setDefaultTimeout(20_000);
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("request", (request) => requests.push(request.url()));
+  try {
+    await page.goto(address);
+    await use(page, requests);
+  } finally {
+    await page.close();
+  }
+  assert.deepEqual(
+    errors.filter((error) => !expected?.test(error)),
+    [],
+  );
+}
+
+export function atMoment(page, moment) {
+  return page.waitForSelector(`.table[data-moment="${moment}"]`);
+}
+
+/** Follows a link within the open page. */
+export function goTo(page, address) {
+  return page.evaluate((address) => void (location.href = address), address);
+}
+
+export async function route(site, name) {
+  return (await fetch(`${site.origin}/api/tournaments/local${name}`)).json();
+}

@@ -1,0 +1,341 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import {
+  atMoment,
+  bots,
+  cleanUp,
+  goTo,
+  json,
+  longName,
+  route,
+  scratch,
+  serve,
+  stop,
+  unoref,
+  unruly,
+  view,
+  visit,
+} from "./harness.mjs";
+import { assertTidy } from "./layout.mjs";
+
+let party;
+/** Match 1 as `replay --json` tells it, in moments. */
+let told;
+let agents;
+
+before(async () => {
+  const flags = ["--seats", 4, "--matches", 1, "--rules", "party", "--rule", "target=2000"];
+  party = await serve("party", bots(3, longName), unruly, flags);
+  told = story("party", 1);
+  ({ agents } = json("replay", "party", "--match", 1));
+});
+after(cleanUp);
+
+/** Groups the steps, without the help of the route that the page reads. */
+function story(run, match) {
+  const moments = [];
+  let [events, round] = [[], 0];
+  const begin = () =>
+    moments.push({ at: moments.length, round, events: events.splice(0), decisions: [] });
+  for (const step of json("replay", run, "--match", match).steps) {
+    if (step.kind !== "decision") {
+      if (step.kind === "round_began" && round++) {
+        begin();
+        moments.at(-1).round--;
+      }
+      events.push(step);
+      continue;
+    }
+    const inWindow = step.prompt === "window" && moments.at(-1).decisions[0]?.prompt === "window";
+    if (events.length || !inWindow) begin();
+    moments.at(-1).decisions.push(step);
+  }
+  begin();
+  return moments;
+}
+
+const having = (kind) => told.find(({ events }) => events.some((event) => event.kind === kind));
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const shown = async (page) => Number(await page.getAttribute(".table", "data-moment"));
+
+function cards(page, within) {
+  return page.$$eval(`${within} [data-card]`, (all) =>
+    all.map((card) => card.dataset.card).join(" "),
+  );
+}
+
+async function assertHands(page, { at, decisions }) {
+  await atMoment(page, at);
+  assert.ok(decisions.length > 0);
+  for (const { seat, hand } of decisions) {
+    assert.equal(await cards(page, `.seat[data-seat="${seat}"]`), hand, `moment ${at}`);
+  }
+}
+
+test("the hands and legal answers on screen are the log's", async () => {
+  const sample = told.filter(({ at, decisions }) => decisions.length && (at < 6 || at % 199 === 0));
+  assert.ok(sample.at(-1).at > 250 && sample.at(-1).round > 1);
+  await visit(party.match(1), async (page) => {
+    await atMoment(page, 0);
+    assert.equal(await page.getAttribute("[type=range]", "max"), String(told.length - 1));
+    for (const moment of sample) {
+      await page.getByRole("slider").fill(String(moment.at));
+      await assertHands(page, moment);
+      for (const { seat, legal } of moment.decisions) {
+        const offered = page.locator(`.decision[data-seat="${seat}"] .legal li`);
+        assert.equal(await offered.count(), legal.length);
+      }
+    }
+  });
+});
+
+test("a seat's view holds no other hand, draw, note or future", async () => {
+  const { at } = told.findLast((moment) => moment.at < 200 && moment.decisions.length === 3);
+  const { seat, hand } = told[at].decisions.find(({ seat }) => agents[seat] !== "unruly");
+  const others = `:not([data-seat="${seat}"])`;
+  const secrets = `.transcript :is([data-kind=dealt], [data-kind=drew], [data-kind^=challenge])${others}`;
+  await visit(party.match(1, `moment=${at}`), async (page) => {
+    await atMoment(page, at);
+    assert.notEqual(await cards(page, secrets), "");
+    assert.match(await page.innerHTML(".transcript"), /kind of answer/);
+
+    await page.getByLabel("View").selectOption(String(seat));
+    assert.equal(await cards(page, ".seat"), hand);
+    assert.equal(await cards(page, secrets), "");
+    assert.equal(await page.locator(`.decision${others}`).count(), 0);
+    assert.equal(/kind of answer|onerror/.exec(await page.content())?.[0], undefined);
+    assert.ok((await page.locator(".transcript li").last().getAttribute("data-moment")) <= at);
+    for (const other of told[at].decisions.filter((decision) => decision.seat !== seat)) {
+      const backs = page.locator(`.seat[data-seat="${other.seat}"] .back`);
+      assert.equal(await backs.count(), other.hand.split(" ").length);
+    }
+  });
+});
+
+test("the address restores the moment and the seat", async () => {
+  const moment = told.find(({ at, decisions }) => at > 260 && decisions[0]?.seat === 1);
+  await visit(party.match(1, `moment=${moment.at - 2}`), async (page) => {
+    await press(page, "Next moment");
+    await press(page, "Next moment");
+    await page.getByLabel("View").selectOption("1");
+    await page.waitForURL(party.match(1, `moment=${moment.at}&seat=1`));
+    await page.reload();
+    await atMoment(page, moment.at);
+    assert.equal(await cards(page, ".seat"), moment.decisions[0].hand);
+
+    await goTo(page, party.match(1, "moment=99999999&seat=77"));
+    await atMoment(page, told.length - 1);
+    assert.equal(await page.getByLabel("View").inputValue(), "");
+    assert.match(await page.innerText(".result"), /wins the match/);
+  });
+});
+
+test("keys and the mouse move through moments, rounds and marks", async () => {
+  const second = told.find(({ round }) => round === 2).at;
+  const { marks } = await route(party, "/matches/1");
+  await visit(party.match(1), async (page) => {
+    await atMoment(page, 0);
+    for (const [key, moment] of [
+      ["ArrowRight", 1],
+      ["]", second],
+      ["ArrowLeft", second - 1],
+      ["[", 0],
+      ["n", marks.find(({ moment }) => moment > 0).moment],
+      ["End", told.length - 1],
+      ["p", marks.findLast(({ moment }) => moment < told.length - 1).moment],
+      ["Home", 0],
+    ]) {
+      await page.keyboard.press(key);
+      await atMoment(page, moment);
+    }
+    await page.keyboard.press("v");
+    assert.equal(await page.getByLabel("View").inputValue(), "0");
+    await page.getByLabel("View").selectOption("");
+    await page.keyboard.press("?");
+    await press(page, "Close");
+
+    await page.click(`.transcript li[data-moment="${having("drew").at}"]`);
+    await atMoment(page, having("drew").at);
+    await page.locator(".marks .mark-fault").first().click();
+    await atMoment(page, having("faulted").at - 1);
+    await page.getByRole("spinbutton").fill("2");
+    await page.keyboard.press("Enter");
+    await atMoment(page, second);
+  });
+});
+
+test("playback passes over idle windows, and stops when told and at the end", async () => {
+  const idle = ({ decisions }) =>
+    decisions.length > 1 && decisions.every(({ answer }) => answer === "pass");
+  const wanted = told
+    .slice(241, 262)
+    .filter((moment) => !idle(moment))
+    .map(({ at }) => at);
+  assert.ok(wanted.length < 21);
+  const watch = async (page) => {
+    await atMoment(page, 240);
+    await page.$eval(".table", (table) => {
+      window.seen = [];
+      const note = () => window.seen.push(Number(table.dataset.moment));
+      new MutationObserver(note).observe(table, { attributeFilter: ["data-moment"] });
+    });
+    await page.getByLabel("Speed").selectOption("8");
+    await press(page, "Play");
+    await page.waitForFunction(() => window.seen.at(-1) > 261);
+    await page.keyboard.press("Space");
+    await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+    // Whether the first moment of a page is idle is not known until that page has come.
+    const played = await page.evaluate(() => window.seen.filter((at) => at < 262 && at !== 250));
+    assert.deepEqual(
+      played,
+      wanted.filter((at) => at !== 250),
+    );
+
+    await page.getByRole("slider").fill(String(told.length - 4));
+    await page.keyboard.press("Space");
+    await atMoment(page, told.length - 1);
+    await page.getByRole("button", { name: "Play", exact: true }).waitFor();
+  };
+  await visit(party.match(1, "moment=240"), watch, { reducedMotion: "no-preference" });
+});
+
+test("a fault shows its reason and think time, and its note stays text", async () => {
+  const { at, decisions } = told[having("faulted").at - 1];
+  await visit(party.match(1, `moment=${at}`), async (page) => {
+    assert.match(decisions[0].note, /^<\/script><img/);
+    assert.equal(await page.textContent(".note"), decisions[0].note);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.match(await page.innerText(".fault"), /does not allow that kind of answer/);
+    assert.match(await page.innerText(".think"), /^[\d.]+\sm?s$/);
+    assert.equal(await page.textContent('.seat[data-seat="1"] bdi'), agents[1]);
+    await assertTidy(page);
+  });
+});
+
+test("a screen reader hears cards in words", async () => {
+  const red = (event) => event.kind === "played" && event.cards === "R5";
+  const { at } = told.find(({ events }) => events.some(red));
+  await visit(party.match(1, `moment=${at}`), async (page) => {
+    await atMoment(page, at);
+    assert.match(await page.getByRole("status").textContent(), / plays red 5\./);
+    assert.match(await page.locator("[aria-current]").ariaSnapshot(), /plays\s+- img "red 5"/);
+  });
+});
+
+test("the theme follows the system until it is switched", async () => {
+  const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await visit(party.match(1), async (page) => {
+    const light = await background(page);
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.notEqual(await background(page), light);
+    await press(page, "Switch to the light theme");
+    await page.reload();
+    assert.equal(await background(page), light);
+  });
+});
+
+test("an unknown match or page says so", async () => {
+  const look = async (page) => {
+    assert.match(await page.innerText(".problem"), /match 999/i);
+    await goTo(page, `${party.origin}/#/nowhere`);
+    await page.getByText("There is no page at this address.").waitFor();
+    await page.getByText("Back to the start").click();
+    await page.waitForSelector(".standings tbody tr");
+  };
+  await visit(party.match(999), look, { expected: /status of 404/ });
+});
+
+test("the viewer keeps its place while the server is away", async () => {
+  const site = await view("party");
+  const look = async (page) => {
+    await atMoment(page, 5);
+    await stop(site.child);
+    await page.keyboard.press("End");
+    await page.getByText("The server does not answer.").waitFor();
+    assert.equal(await shown(page), 5);
+    await view("party", new URL(site.origin).host);
+    await page.keyboard.press("End");
+    await atMoment(page, told.length - 1);
+    assert.equal(await page.textContent(".notice"), "");
+  };
+  await visit(site.match(1, "moment=5"), look, { expected: /ERR_CONNECTION_REFUSED/ });
+});
+
+test("a file from replay --html asks for nothing else", async () => {
+  unoref("replay", "party", "--match", 1, "--html", "all.html");
+  const file = pathToFileURL(path.join(scratch, "all.html")).href;
+  await visit(file, async (page, requests) => {
+    await assertHands(page, told[0]);
+    await page.getByRole("slider").fill(String(told.length - 2));
+    await assertHands(page, told.at(-2));
+    const noted = told[having("faulted").at - 1];
+    await page.getByRole("slider").fill(String(noted.at));
+    assert.equal(await page.textContent(".note"), noted.decisions[0].note);
+    assert.equal(await page.locator("a[href]").count(), 0);
+    assert.deepEqual(requests, [file]);
+  });
+});
+
+test("a file for one seat offers no other view", async () => {
+  const seat = agents.indexOf(longName(1));
+  unoref("replay", "party", "--match", 1, "--seat", seat, "--html", "seat.html");
+  const file = path.join(scratch, "seat.html");
+  const { at, decisions } = told.find(({ decisions }) => decisions[0]?.seat === seat);
+  assert.ok(!readFileSync(file, "utf8").includes("document.title=1"), "another seat's note");
+  await visit(
+    `${pathToFileURL(file)}#/tournaments/local/matches/1?moment=${at}&seat=${(seat + 1) % 4}`,
+    async (page) => {
+      await atMoment(page, at);
+      await page.keyboard.press("v");
+      assert.equal(await cards(page, ".seat"), decisions[0].hand);
+      assert.ok(await page.getByLabel("View").isDisabled());
+    },
+  );
+});
+
+test("a match of 200 rounds opens with one page of moments", async () => {
+  const site = await serve(
+    "long",
+    bots(2),
+    "--matches",
+    2,
+    "--rules",
+    "party",
+    "--rule",
+    "target=1000000",
+  );
+  const moment = story("long", 1).find(({ round }) => round === 150);
+  await visit(site.match(1, `moment=${moment.at}`), async (page, requests) => {
+    await assertHands(page, moment);
+    assert.match(await page.innerText(".place"), /of 200/);
+    await assertTidy(page, [1100, 360]);
+    assert.equal(requests.filter((url) => url.includes("/moments")).length, 1);
+  });
+});
+
+for (const seats of [2, 3, 7, 10]) {
+  test(`nothing overlaps at ${seats} seats, with a hand of 40 cards`, async () => {
+    const rules = ["hand_size=5", "illegal_move_penalty=20", "max_rounds=1"];
+    const site = await serve(
+      `seats-${seats}`,
+      bots(seats - 1, longName),
+      unruly,
+      ["--seats", seats, "--matches", 1],
+      rules.flatMap((rule) => ["--rule", rule]),
+    );
+    const big = ({ decisions }) => decisions.some(({ hand }) => hand.split(" ").length >= 40);
+    let [match, moment] = [0, undefined];
+    while (!moment) moment = story(`seats-${seats}`, ++match).find(big);
+    await visit(site.match(match, `moment=${moment.at}`), async (page) => {
+      await assertHands(page, moment);
+      await assertTidy(page);
+      await page.keyboard.press("v");
+      await page.keyboard.press("End");
+      await page.waitForSelector(".result");
+      await assertTidy(page, [1100, 360]);
+    });
+  });
+}
