@@ -7,7 +7,8 @@ unoref_library(wire wire unoref_rules unoref_agent_proto)
 unoref_library(log log unoref_chance unoref_log_proto ZLIB::ZLIB)
 unoref_library(match match unoref_log unoref_wire absl::inlined_vector)
 unoref_library(bots bots unoref_chance)
-unoref_library(transport transport unoref_match unoref_bots gRPC::grpc++)
+unoref_library(transport transport unoref_match unoref_bots gRPC::grpc++
+               PkgConfig::seccomp)
 unoref_library(tournament tournament unoref_match Eigen3::Eigen
                Threads::Threads)
 unoref_library(check check unoref_replay unoref_transport)

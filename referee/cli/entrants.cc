@@ -1,5 +1,6 @@
 #include "referee/cli/entrants.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <map>
@@ -9,6 +10,7 @@
 #include "referee/text/display.h"
 #include "referee/transport/build.h"
 #include "referee/transport/content_hash.h"
+#include "referee/transport/sandbox.h"
 
 namespace unoref {
 namespace {
@@ -96,11 +98,15 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
     RETURN_IF_ERROR(At("agent " + agent.name(), spec.status()));
     specs.push_back(*std::move(spec));
   }
+  if (header.sandbox()) PutInSandboxes(specs);
   return specs;
 }
 
 absl::Status BuildAgents(const stored::Header& header,
                          const std::vector<Spec>& specs) {
+  if (std::ranges::any_of(specs, &Spec::sandboxed)) {
+    RETURN_IF_ERROR(CheckSandbox());
+  }
   for (int i = 0; i < header.agents_size(); ++i) {
     const std::string& name = header.agents(i).name();
     RETURN_IF_ERROR(BuildIfChanged(
@@ -109,8 +115,9 @@ absl::Status BuildAgents(const stored::Header& header,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Spec> PrepareAgent(const Value& value) {
+absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox) {
   stored::Header header;
+  header.set_sandbox(sandbox);
   RETURN_IF_ERROR(AddAgents({value}, header));
   ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
   RETURN_IF_ERROR(BuildAgents(header, specs));

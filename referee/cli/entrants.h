@@ -20,12 +20,13 @@ absl::Status AddAgents(const std::vector<Value>& values,
 // as on another machine, it starts from the current one.
 absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header);
 
-// Runs the `build` of each folder that has one, unless it is unchanged.
+// Runs the `build` of each folder that has one, unless it is unchanged. First
+// it tries the sandbox, if any agent needs one.
 absl::Status BuildAgents(const stored::Header& header,
                          const std::vector<Spec>& specs);
 
 // All three steps for one agent outside a run. The stem is its name.
-absl::StatusOr<Spec> PrepareAgent(const Value& value);
+absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox);
 
 // The number of the agent that `--agent NAME` picks from a run, if it is given.
 absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,

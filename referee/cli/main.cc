@@ -5,6 +5,7 @@
 
 #include "referee/cli/command.h"
 #include "referee/text/display.h"
+#include "referee/transport/keeper.h"
 #include "referee/transport/warden.h"
 
 namespace unoref {
@@ -25,6 +26,7 @@ int ExitStatus(const absl::Status& error) {
 
 int Main(int argc, char** argv) {
   if (argc == 3 && argv[0] == kWardenName) return RunWarden(argv[1], argv[2]);
+  if (argc == 4 && argv[1] == kKeeperName) return RunKeeper(argv[2], argv[3]);
   // A limit on file size is then an error like a full disk, not a sudden death.
   std::signal(SIGXFSZ, SIG_IGN);
   // A message that cannot be decoded is reported where it is read.

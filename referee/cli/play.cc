@@ -35,7 +35,7 @@ void CatchInterrupts() {
   sigaction(SIGTERM, &action, nullptr);
 }
 
-// Each started agent takes four descriptors.
+// Each started agent takes up to five descriptors.
 void AllowManyFiles() {
   rlimit limit = {};
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;

@@ -73,6 +73,10 @@ Flag StartTimeFlag() {
   return {"start-time", kText, "TIME", "For an agent to come up (30s)"};
 }
 
+Flag SandboxFlag() {
+  return {"sandbox", kSwitch, "", "Shut started agents off from the machine"};
+}
+
 Flag ConcurrencyFlag() {
   return {"concurrency", kNumber, "N",
           "Matches in progress at once (chosen for speed)"};
@@ -87,6 +91,7 @@ std::vector<Flag> PlayFlags() {
       {"beacon", kText, "TEXT", "A public value to mix into the secret"},
       MoveTimeFlag(),
       StartTimeFlag(),
+      SandboxFlag(),
       {"strict", kSwitch, "", "One open decision for each agent"},
       {"debug", kSwitch, "", "No clock, one match at a time, agents' output"},
       {"fault-limit", kNumber, "N", "Faults that forfeit a match (10)"},
@@ -121,6 +126,7 @@ absl::StatusOr<stored::Header> ReadHeader(const Arguments& arguments,
   header.set_start_time_micros(timing.start_time / microseconds(1));
   header.set_strict(timing.strict);
   header.set_keep_going(arguments.Switch("keep-going"));
+  header.set_sandbox(arguments.Switch("sandbox"));
   header.set_secret(secret.data(), secret.size());
   header.set_beacon(arguments.Text("beacon"));
   RETURN_IF_ERROR(AddAgents(agents, header));

@@ -14,6 +14,7 @@ namespace unoref {
 std::vector<Flag> PlayFlags();
 Flag MoveTimeFlag();
 Flag StartTimeFlag();
+Flag SandboxFlag();
 Flag ConcurrencyFlag();
 
 absl::StatusOr<Timing> ReadTiming(const Arguments& arguments);

@@ -28,6 +28,7 @@ class Descriptor {
 
   bool valid() const { return fd_ >= 0; }
   int get() const { return fd_; }
+  int Release() { return std::exchange(fd_, -1); }
 
   // Writes all of `bytes`, or returns false and leaves the cause in errno.
   bool Write(absl::string_view bytes) const {

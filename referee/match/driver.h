@@ -86,6 +86,9 @@ class Driver final : private Network::Listener, private Line::Owner {
   void OnUp(int agent, int capacity) override;
   void OnAnswers(int agent, const wire::PlayResponse& answers) override;
   void OnDown(int agent, const Loss& loss) override;
+  void OnNotice(int agent, const std::string& text) override {
+    Notice({agent, text});
+  }
 
   const Table& table(Ask ask) override { return *slots_[ask.table].table; }
   Briefing& briefing(Ask ask) override {

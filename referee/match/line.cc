@@ -86,6 +86,7 @@ void Line::Fill() {
 void Line::SendBatch() {
   network_.Send(agent_, batch_.bytes());
   queue_.MarkSent(clock_.Read());
+  network_.SetAsked(agent_, queue_.asking());
   batch_.Clear();
 }
 
@@ -121,6 +122,7 @@ void Line::OnAnswers(const wire::PlayResponse& response) {
                      std::string(Shortened(answer.note(), kMaxNoteSize))});
     }
   }
+  network_.SetAsked(agent_, queue_.asking());
   if (junk_ > kMaxJunk) {
     OnDown({"sent a flood of answers to nothing", /*garbled=*/true});
   }

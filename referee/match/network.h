@@ -28,6 +28,8 @@ class Network {
     virtual void OnAnswers(int agent, const wire::PlayResponse& answers) = 0;
     // Nothing more is heard of the agent until it is connected again.
     virtual void OnDown(int agent, const Loss& loss) = 0;
+    // Trouble that costs no decision, as a clause that follows its name.
+    virtual void OnNotice(int agent, const std::string& text) = 0;
   };
 
   virtual ~Network() = default;
@@ -38,6 +40,8 @@ class Network {
   virtual void Disconnect(int agent) = 0;
   // Sends an encoded PlayRequest. The agent must be up.
   virtual void Send(int agent, absl::string_view batch) = 0;
+  // Says whether the agent owes an answer, for those who watch what it uses.
+  virtual void SetAsked(int /*agent*/, bool /*asked*/) {}
 
   // Waits up to `wait` for news, and tells `listener` of all that has arrived.
   virtual void Poll(Duration wait, Listener& listener) = 0;

@@ -58,6 +58,8 @@ class Queue {
   // Of the decisions that have been opened, sent or not.
   int unsettled() const { return unsettled_; }
   bool stalled() const { return stalled_; }
+  // Whether the agent owes an answer, in time or not.
+  bool asking() const { return stalled_ || timing(); }
   // When the running clock, or that of the decision given up, started.
   Duration started() const { return started_; }
 

@@ -6,12 +6,13 @@
 
 #include <filesystem>
 #include <fstream>
-#include <thread>
 
 #include "referee/status_macros.h"
+#include "referee/transport/built_files.h"
 #include "referee/transport/capped_output.h"
 #include "referee/transport/content_hash.h"
 #include "referee/transport/process.h"
+#include "referee/transport/sandbox.h"
 
 namespace unoref {
 namespace {
@@ -19,7 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // What a build depends on. The SDKs come and go with this program.
-absl::StatusOr<std::string> Fingerprint(const fs::path& folder) {
+absl::StatusOr<std::string> Fingerprint(const Spec& spec) {
+  const fs::path folder = spec.directory;
   ASSIGN_OR_RETURN(const Hash content, HashFolder(folder));
   std::error_code error;
   const auto installed = fs::last_write_time(kThisProgram, error);
@@ -27,6 +29,7 @@ absl::StatusOr<std::string> Fingerprint(const fs::path& folder) {
                    .Add(content)
                    .Add(absl::StrCat(installed.time_since_epoch().count()))
                    .Add(fs::read_symlink(kThisProgram, error).native())
+                   .Add(spec.sandboxed ? "sandboxed" : "bare")
                    .Add(folder.native())
                    .Finish());
 }
@@ -57,23 +60,41 @@ void Stamp(const fs::path& folder, const std::string& fingerprint) {
   }
 }
 
-}  // namespace
-
-absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name) {
-  const Descriptor output(memfd_create("build", MFD_CLOEXEC));
+// In these two, an InvalidArgument is a clause about the build.
+absl::Status BuildBare(const Spec& spec, int output_fd) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Process> process,
                    Process::Start({.command = spec.build,
                                    .directory = spec.directory,
-                                   .output_fd = output.get()}));
-  while (true) {
-    if (const std::optional<int> status = process->ExitStatus()) {
-      std::string lines = FirstAndLastOutput(output.get());
-      if (*status == 0) return lines;
-      return BadInput("the build of agent ", name, " ", DescribeExit(*status),
-                      lines);
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+                                   .output_fd = output_fd}));
+  const int status = process->Wait();
+  return status == 0 ? absl::OkStatus() : BadInput(DescribeExit(status));
+}
+
+absl::Status BuildInSandbox(const Spec& spec, int output_fd) {
+  ASSIGN_OR_RETURN(const Inventory before, TakeInventory(spec));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Sandbox> sandbox,
+                   Sandbox::Start(spec, Job::kBuild, before, output_fd));
+  const int status = sandbox->process().Wait();
+  RETURN_IF_ERROR(sandbox->CheckStarted());
+  if (status != 0) {
+    return BadInput(
+        sandbox->breach().value_or(DescribeExit(status) + SandboxHint(spec)));
   }
+  return KeepBuiltFiles(sandbox->folder(), before, spec.directory);
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name) {
+  if (spec.build.empty()) return "";
+  const Descriptor output(memfd_create("build", MFD_CLOEXEC));
+  if (!output.valid()) return SystemError("make", "a file in memory");
+  absl::Status status = spec.sandboxed ? BuildInSandbox(spec, output.get())
+                                       : BuildBare(spec, output.get());
+  std::string lines = FirstAndLastOutput(output.get());
+  if (status.ok()) return lines;
+  if (!absl::IsInvalidArgument(status)) return status;
+  return BadInput("the build of agent ", name, " ", status.message(), lines);
 }
 
 absl::Status BuildIfChanged(const Spec& spec, const std::string& name,
@@ -83,13 +104,13 @@ absl::Status BuildIfChanged(const Spec& spec, const std::string& name,
   // Shards that start together take turns.
   const Descriptor lock(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
   flock(lock.get(), LOCK_EX);
-  ASSIGN_OR_RETURN(const std::string before, Fingerprint(folder));
+  ASSIGN_OR_RETURN(const std::string before, Fingerprint(spec));
   if (IsStamped(folder, before)) return absl::OkStatus();
   announce();
   std::error_code error;
   fs::remove(folder / kBuildStamp, error);
   RETURN_IF_ERROR(Build(spec, name).status());
-  ASSIGN_OR_RETURN(const std::string after, Fingerprint(folder));
+  ASSIGN_OR_RETURN(const std::string after, Fingerprint(spec));
   // Where a .gitignore names what the build writes, any other change may be an
   // edit that came too late for it.
   Stamp(folder, fs::exists(folder / ".gitignore", error) ? before : after);

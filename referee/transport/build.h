@@ -9,7 +9,8 @@
 
 namespace unoref {
 
-// Runs a folder's `build`, and returns its output as indented lines.
+// Runs a folder's `build`, and returns its output as indented lines. A failure
+// of the build itself is InvalidArgument. Any thread may call it.
 absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name);
 
 // The same, after calling `announce`. It is skipped if the last

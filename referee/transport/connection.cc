@@ -1,6 +1,7 @@
 #include "referee/transport/connection.h"
 
 #include <grpcpp/create_channel.h>
+#include <grpcpp/create_channel_posix.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/credentials.h>
 
@@ -15,7 +16,7 @@ namespace {
 constexpr size_t kMaxOutgoing = size_t{64} << 20;
 constexpr size_t kMaxIncoming = size_t{32} << 20;
 
-std::shared_ptr<grpc::Channel> Dial(const std::string& target, bool tls) {
+std::shared_ptr<grpc::Channel> Dial(Target target) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageSize);
   // gRPC checks a message's size only once it holds all of it, and before it
@@ -23,17 +24,22 @@ std::shared_ptr<grpc::Channel> Dial(const std::string& target, bool tls) {
   arguments.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxIncoming));
   arguments.SetInt(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
   arguments.SetInt(GRPC_COMPRESSION_CHANNEL_ENABLED_ALGORITHMS_BITSET, 1);
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, tls ? 1 : 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, target.tls ? 1 : 0);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Some servers refuse a socket's path as the authority.
-  if (target.starts_with("unix:")) {
+  if (target.address.starts_with("unix:")) {
     arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
   }
-  return grpc::CreateCustomChannel(
-      target,
-      tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials(),
-      arguments);
+  if (target.socket.valid()) {
+    return grpc::CreateCustomInsecureChannelFromFd(
+        "localhost", target.socket.Release(), arguments);
+  }
+  return grpc::CreateCustomChannel(target.address,
+                                   target.tls
+                                       ? grpc::SslCredentials({})
+                                       : grpc::InsecureChannelCredentials(),
+                                   arguments);
 }
 
 std::string MethodPath(const char* method) {
@@ -65,9 +71,11 @@ bool IsGone(const grpc::Status& status) {
 
 }  // namespace
 
-Connection::Connection(const std::string& target, bool tls,
-                       grpc::CompletionQueue& queue, Handlers handlers)
-    : stub_(Dial(target, tls)), queue_(queue), handlers_(std::move(handlers)) {}
+Connection::Connection(Target target, grpc::CompletionQueue& queue,
+                       Handlers handlers)
+    : stub_(Dial(std::move(target))),
+      queue_(queue),
+      handlers_(std::move(handlers)) {}
 
 template <typename Handler>
 Completion* Connection::Then(Handler handler) {

@@ -11,12 +11,20 @@
 #include <memory>
 #include <string>
 
+#include "referee/log/descriptor.h"
 #include "referee/match/network.h"
 
 namespace unoref {
 
 // A tag on the completion queue. Whoever takes it from the queue owns it.
 using Completion = std::function<void(bool ok)>;
+
+// Where an agent serves: a gRPC address, or else a socket that is connected.
+struct Target {
+  std::string address = {};
+  bool tls = false;
+  Descriptor socket = {};
+};
 
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
@@ -29,8 +37,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     std::function<void(const std::string& cause)> on_unreachable;
   };
 
-  Connection(const std::string& target, bool tls, grpc::CompletionQueue& queue,
-             Handlers handlers);
+  Connection(Target target, grpc::CompletionQueue& queue, Handlers handlers);
 
   void Greet();
   void Send(absl::string_view encoded_batch);

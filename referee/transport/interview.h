@@ -44,6 +44,7 @@ class Interview final : private Network::Listener, private Line::Owner {
     line_->OnAnswers(answers);
   }
   void OnDown(int /*agent*/, const Loss& loss) override { line_->OnDown(loss); }
+  void OnNotice(int /*agent*/, const std::string& /*text*/) override {}
 
   const Table& table(Ask ask) override { return *places_[ask.table]->table; }
   Briefing& briefing(Ask ask) override;

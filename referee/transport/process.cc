@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 #include <map>
+#include <thread>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
@@ -56,6 +57,7 @@ int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
   // Above the numbers that they are about to be given.
   const Descriptor high_lifeline(fcntl(lifeline, F_DUPFD_CLOEXEC, 10));
   const Descriptor high_output(fcntl(launch.output_fd, F_DUPFD_CLOEXEC, 10));
+  const Descriptor high_passed(fcntl(launch.passed_fd, F_DUPFD_CLOEXEC, 10));
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, high_lifeline.get(), kLifelineFd);
@@ -64,9 +66,15 @@ int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
     for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
       posix_spawn_file_actions_addopen(&files, fd, "/dev/null", O_RDWR, 0);
     }
+  } else {
+    posix_spawn_file_actions_addclose(&files, kOutputFd);
   }
-  posix_spawn_file_actions_addclosefrom_np(
-      &files, high_output.valid() ? kOutputFd + 1 : kOutputFd);
+  if (high_passed.valid()) {
+    posix_spawn_file_actions_adddup2(&files, high_passed.get(), kPassedFd);
+  } else {
+    posix_spawn_file_actions_addclose(&files, kPassedFd);
+  }
+  posix_spawn_file_actions_addclosefrom_np(&files, kPassedFd + 1);
   posix_spawn_file_actions_addchdir_np(&files, launch.directory.c_str());
 
   // In a session of its own, no signal to the referee's group reaches it.
@@ -111,10 +119,15 @@ Process::~Process() {
 std::optional<int> Process::ExitStatus() {
   int status = 0;
   if (!exit_status_ && waitpid(warden_, &status, WNOHANG) != 0) {
-    exit_status_ =
-        WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    exit_status_ = ShellStatus(status);
   }
   return exit_status_;
+}
+
+int Process::Wait() {
+  while (!ExitStatus())
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  return *exit_status_;
 }
 
 std::string DescribeExit(int status) {

@@ -25,6 +25,7 @@ class Process {
     int output_fd = -1;
     std::vector<std::string> environment = {};  // More, as NAME=VALUE.
     std::string scratch_folder = {};            // Removed at the end.
+    int passed_fd = -1;  // The command has it as kPassedFd.
   };
 
   static absl::StatusOr<std::unique_ptr<Process>> Start(const Launch& launch);
@@ -37,6 +38,9 @@ class Process {
   // Neither of these blocks.
   void Stop() { lifeline_ = Descriptor(); }
   std::optional<int> ExitStatus();
+
+  // Returns the exit status, once the command ends by itself.
+  int Wait();
 
  private:
   Process(pid_t warden, Descriptor lifeline)

@@ -143,6 +143,18 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
                   "unix:PATH or tls://HOST:PORT");
 }
 
+void PutInSandboxes(std::vector<Spec>& specs) {
+  for (Spec& spec : specs) {
+    spec.sandboxed = !spec.command.empty();
+    const std::string prefix = spec.directory + "/";
+    for (const Spec& other : specs) {
+      if (other.is_folder && other.directory.starts_with(prefix)) {
+        spec.hidden.insert(other.directory.substr(prefix.size()));
+      }
+    }
+  }
+}
+
 std::string UnixTarget(absl::string_view path) {
   return "unix:" +
          absl::StrReplaceAll(path, {{"%", "%25"}, {"?", "%3F"}, {"#", "%23"}});

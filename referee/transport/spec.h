@@ -2,7 +2,9 @@
 #ifndef REFEREE_TRANSPORT_SPEC_H_
 #define REFEREE_TRANSPORT_SPEC_H_
 
+#include <set>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "referee/match/driver.h"
@@ -19,6 +21,10 @@ struct Spec {
   std::string directory;  // Where `command` and `build` run.
   bool is_folder = false;
   std::string build;
+  bool sandboxed = false;  // Both `command` and `build`.
+  // Other agents' folders inside `directory`, and from it, that a sandbox
+  // hides.
+  std::set<std::string> hidden;
 
   std::string target;  // As gRPC dials it.
   bool tls = false;
@@ -28,6 +34,9 @@ struct Spec {
 // read now.
 absl::StatusOr<Spec> ParseSpec(absl::string_view text,
                                const std::string& directory);
+
+// Sandboxes each agent that the referee starts, out of sight of the others.
+void PutInSandboxes(std::vector<Spec>& specs);
 
 // The gRPC target of a Unix socket.
 std::string UnixTarget(absl::string_view path);

@@ -1,34 +1,17 @@
 #include "referee/transport/started_agent.h"
 
-#include <netinet/in.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "referee/status_macros.h"
+#include "referee/transport/local_socket.h"
 
 namespace unoref {
 namespace {
-
-sockaddr_in Loopback(int port) {
-  return {.sin_family = AF_INET,
-          .sin_port = htons(port),
-          .sin_addr = {htonl(INADDR_LOOPBACK)},
-          .sin_zero = {}};
-}
-
-template <typename Address>
-bool IsListening(int family, const Address& address) {
-  const Descriptor probe(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  // A listener whose backlog is full would otherwise block the referee.
-  const timeval patience = {.tv_sec = 0, .tv_usec = 1000};
-  setsockopt(probe.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-  return connect(probe.get(), reinterpret_cast<const sockaddr*>(&address),
-                 sizeof address) == 0;
-}
 
 // $TMPDIR, if it leaves room in a socket's path and needs no quoting in a URI.
 std::string TemporaryFolder() {
@@ -48,6 +31,12 @@ std::string TemporaryFolder() {
 absl::StatusOr<StartedAgent> StartedAgent::Start(const Spec& spec,
                                                  int output_fd) {
   StartedAgent agent;
+  if (spec.sandboxed) {
+    ASSIGN_OR_RETURN(const Inventory inventory, TakeInventory(spec));
+    ASSIGN_OR_RETURN(agent.sandbox_,
+                     Sandbox::Start(spec, Job::kRun, inventory, output_fd));
+    return agent;
+  }
   // While this socket is bound, the kernel gives the port to nobody else, yet a
   // server that sets SO_REUSEADDR, as every gRPC server does, may listen on it.
   agent.port_reservation_ =
@@ -81,12 +70,14 @@ absl::StatusOr<StartedAgent> StartedAgent::Start(const Spec& spec,
   return agent;
 }
 
-std::optional<std::string> StartedAgent::FindTarget() const {
-  sockaddr_un local = {.sun_family = AF_UNIX, .sun_path = {}};
-  socket_path_.copy(local.sun_path, sizeof local.sun_path - 1);
-  if (IsListening(AF_UNIX, local)) return UnixTarget(socket_path_);
-  if (IsListening(AF_INET, Loopback(port_))) {
-    return absl::StrCat("ipv4:127.0.0.1:", port_);
+std::optional<Target> StartedAgent::FindTarget() {
+  if (sandbox_) {
+    Descriptor socket = sandbox_->Connect();
+    if (socket.valid()) return Target{.socket = std::move(socket)};
+  } else if (ConnectToPath(socket_path_).valid()) {
+    return Target{UnixTarget(socket_path_)};
+  } else if (ConnectToPort(port_).valid()) {
+    return Target{absl::StrCat("ipv4:127.0.0.1:", port_)};
   }
   return std::nullopt;
 }

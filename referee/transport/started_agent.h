@@ -6,7 +6,9 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "referee/transport/connection.h"
 #include "referee/transport/process.h"
+#include "referee/transport/sandbox.h"
 #include "referee/transport/spec.h"
 
 namespace unoref {
@@ -14,12 +16,15 @@ namespace unoref {
 // An agent's process, and the two addresses that it may choose to serve on.
 class StartedAgent {
  public:
+  // An InvalidArgument is the agent's own failure, as a clause about it.
   static absl::StatusOr<StartedAgent> Start(const Spec& spec, int output_fd);
 
-  // The gRPC target, once the agent listens.
-  std::optional<std::string> FindTarget() const;
+  // Empty until the agent listens.
+  std::optional<Target> FindTarget();
 
-  Process& process() { return *process_; }
+  Process& process() { return sandbox_ ? sandbox_->process() : *process_; }
+  // Null if it runs bare.
+  Sandbox* sandbox() { return sandbox_.get(); }
 
  private:
   StartedAgent() = default;
@@ -28,6 +33,7 @@ class StartedAgent {
   int port_ = 0;
   Descriptor port_reservation_;
   std::unique_ptr<Process> process_;
+  std::unique_ptr<Sandbox> sandbox_;  // In place of all the above.
 };
 
 }  // namespace unoref

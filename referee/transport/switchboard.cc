@@ -35,6 +35,7 @@ class GrpcSwitchboard final : public Switchboard {
   ~GrpcSwitchboard() override {
     listener_ = nullptr;
     for (Link& link : links_) {
+      if (Sandbox* sandbox = link.sandbox()) sandbox->SetAsked(true);
       if (link.connection) link.connection->SayGoodbye();
     }
     const auto busy = [](const Link& link) {
@@ -71,9 +72,14 @@ class GrpcSwitchboard final : public Switchboard {
     links_[agent].connection->Send(batch);
   }
 
+  void SetAsked(int agent, bool asked) override {
+    if (Sandbox* sandbox = links_[agent].sandbox()) sandbox->SetAsked(asked);
+  }
+
   void Poll(Duration wait, Listener& listener) override {
     listener_ = &listener;
     for (const int agent : std::vector(connecting_)) TryToConnect(agent);
+    ReportBurning();
     // One look may read only one socket, and find nothing in it for us. With no
     // time to wait a clock may be about to run out, so all must be read.
     const size_t looks = wait > Duration::zero() ? 1 : links_.size() + 2;
@@ -107,7 +113,20 @@ class GrpcSwitchboard final : public Switchboard {
     std::shared_ptr<Connection> connection;
     steady_clock::time_point next_try;
     std::string dial_error;
+
+    Sandbox* sandbox() { return started ? started->sandbox() : nullptr; }
   };
+
+  void ReportBurning() {
+    for (int agent = 0; agent < std::ssize(links_); ++agent) {
+      Sandbox* sandbox = links_[agent].sandbox();
+      if (sandbox && links_[agent].connection && sandbox->CatchBurning()) {
+        listener_->OnNotice(agent,
+                            "burns processor time beyond its decisions; it is "
+                            "now paused between them");
+      }
+    }
+  }
 
   bool RunCompletion(Duration wait) {
     const gpr_timespec deadline =
@@ -132,16 +151,39 @@ class GrpcSwitchboard final : public Switchboard {
     const Spec& spec = link.endpoint.spec;
     if (steady_clock::now() < link.next_try) return;
     link.next_try = steady_clock::now() + kProbeInterval;
-    if (spec.command.empty()) return Dial(agent, spec.target);
-    if (!link.started) return status_.Update(Start(link));
+    if (spec.command.empty()) return Dial(agent, {spec.target, spec.tls});
+    if (!link.started) {
+      const absl::Status started = Start(link);
+      if (!absl::IsInvalidArgument(started)) return status_.Update(started);
+      return Lose(agent, {std::string(started.message())});
+    }
     if (const auto exit = link.started->process().ExitStatus()) {
-      link.started.reset();
-      if (std::exchange(link.stopping, false)) return;
-      std::erase(connecting_, agent);
-      return listener_->OnDown(agent, {DescribeExit(*exit)});
+      if (std::exchange(link.stopping, false)) return link.started.reset();
+      return OnEarlyExit(agent, *exit);
     }
     if (link.stopping) return;
-    if (const auto target = link.started->FindTarget()) Dial(agent, *target);
+    if (auto target = link.started->FindTarget())
+      Dial(agent, *std::move(target));
+  }
+
+  void OnEarlyExit(int agent, int exit_status) {
+    Link& link = links_[agent];
+    std::string reason = DescribeExit(exit_status);
+    if (Sandbox* sandbox = link.sandbox()) {
+      status_.Update(sandbox->CheckStarted());
+      if (!status_.ok()) return;
+      reason += SandboxHint(link.endpoint.spec);
+    }
+    Lose(agent, {reason});
+  }
+
+  void Lose(int agent, Loss loss) {
+    std::erase(connecting_, agent);
+    heard_ = true;
+    if (Sandbox* sandbox = links_[agent].sandbox()) {
+      loss.reason = sandbox->breach().value_or(loss.reason);
+    }
+    if (listener_ != nullptr) listener_->OnDown(agent, loss);
   }
 
   static absl::Status Start(Link& link) {
@@ -156,7 +198,7 @@ class GrpcSwitchboard final : public Switchboard {
     return absl::OkStatus();
   }
 
-  void Dial(int agent, const std::string& target) {
+  void Dial(int agent, Target target) {
     Link& link = links_[agent];
     std::erase(connecting_, agent);
     const auto tell = [this, agent](auto method) {
@@ -171,9 +213,10 @@ class GrpcSwitchboard final : public Switchboard {
       connecting_.push_back(agent);
     };
     link.connection = std::make_shared<Connection>(
-        target, link.endpoint.spec.tls, queue_,
-        Connection::Handlers{tell(&Listener::OnUp), tell(&Listener::OnAnswers),
-                             tell(&Listener::OnDown), try_later});
+        std::move(target), queue_,
+        Connection::Handlers{
+            tell(&Listener::OnUp), tell(&Listener::OnAnswers),
+            [this, agent](const Loss& loss) { Lose(agent, loss); }, try_later});
     link.connection->Greet();
   }
 

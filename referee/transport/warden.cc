@@ -140,9 +140,7 @@ class Warden {
       int status = 0;
       const pid_t pid = waitpid(-1, &status, WNOHANG);
       if (pid <= 0) return pid == 0;
-      if (pid != shell_) continue;
-      status_ =
-          WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+      if (pid == shell_) status_ = ShellStatus(status);
     }
   }
 
@@ -165,6 +163,11 @@ int RunWarden(const char* command, const char* scratch_folder) {
     std::filesystem::remove_all(scratch_folder, ignored);
   }
   return status;
+}
+
+int ShellStatus(int wait_status) {
+  return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status)
+                                : 128 + WTERMSIG(wait_status);
 }
 
 }  // namespace unoref

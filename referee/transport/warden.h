@@ -7,6 +7,7 @@
 //   argv[2]  a folder to remove at the end, or ""
 //   fd 3     a pipe that closes when it is to stop
 //   fd 4     the file for the output; if it is closed, the output is its own
+//   fd 5     if it is open, for the command to inherit
 // It exits as a shell would for the command.
 #ifndef REFEREE_TRANSPORT_WARDEN_H_
 #define REFEREE_TRANSPORT_WARDEN_H_
@@ -18,8 +19,12 @@ namespace unoref {
 inline constexpr absl::string_view kWardenName = "agent-warden";
 inline constexpr int kLifelineFd = 3;
 inline constexpr int kOutputFd = 4;
+inline constexpr int kPassedFd = 5;
 
 int RunWarden(const char* command, const char* scratch_folder);
+
+// What a shell makes of a status from waitpid.
+int ShellStatus(int wait_status);
 
 }  // namespace unoref
 

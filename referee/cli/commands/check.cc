@@ -12,7 +12,8 @@ namespace {
 
 absl::StatusOr<int> Check(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments));
-  ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*arguments.Find("spec")));
+  ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*arguments.Find("spec"),
+                                                 arguments.Switch("sandbox")));
   const auto say = [](absl::string_view preset, bool ok) {
     std::cerr << absl::StrFormat("%-10s%s\n", preset, ok ? "ok" : "FAILED");
   };
@@ -32,6 +33,7 @@ Command CheckCommand() {
             "A folder, or any other SPEC of `unoref run`"},
            MoveTimeFlag(),
            StartTimeFlag(),
+           SandboxFlag(),
            {"debug", Flag::Type::kSwitch, "", "No clock, and the bot's output"},
            JsonFlag()},
           Check};

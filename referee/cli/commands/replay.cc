@@ -45,7 +45,8 @@ absl::StatusOr<std::unique_ptr<Story>> ChooseStory(const Arguments& arguments,
     return BadInput("--cases shows every card, so it does not go with --seat");
   }
   if (const Value* ask = arguments.Find("ask")) {
-    ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*ask));
+    ASSIGN_OR_RETURN(const Spec spec,
+                     PrepareAgent(*ask, plan.header.sandbox()));
     Timing timing = plan.timing();
     if (arguments.Switch("debug")) timing.move_time = {};
     ASSIGN_OR_RETURN(auto interview,
