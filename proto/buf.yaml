@@ -5,3 +5,7 @@ lint:
     - COMMENT_MESSAGE
     - COMMENT_RPC
     - COMMENT_SERVICE
+  ignore_only:
+    # A request or a response is explained by its call.
+    COMMENT_MESSAGE:
+      - unoref/service

@@ -12,6 +12,10 @@ unoref_library(transport transport unoref_match unoref_bots gRPC::grpc++
 unoref_library(tournament tournament unoref_match Eigen3::Eigen
                Threads::Threads)
 unoref_library(check check unoref_replay unoref_transport)
+unoref_library(worker worker unoref_transport unoref_tournament unoref_service_proto
+               PkgConfig::archive)
+unoref_library(server server unoref_worker unoref_storage unoref_site unoref_check
+               unoref_service_grpc gRPC::grpc++_reflection prometheus-cpp::core)
 
 # A decision crosses these, and inlining between them makes it a fifth faster.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -23,10 +27,14 @@ endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(unoref ${cli_sources})
-target_link_libraries(unoref PRIVATE unoref_check unoref_site unoref_sdk CLI11::CLI11)
+target_link_libraries(unoref PRIVATE unoref_server unoref_sdk CLI11::CLI11)
 set_source_files_properties(
   cli/dispatch.cc PROPERTIES COMPILE_DEFINITIONS
                              UNOREF_VERSION="${PROJECT_VERSION}")
+# No match waits for these.
+foreach(target unoref unoref_server unoref_check)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 set_target_properties(unoref PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                         ${PROJECT_BINARY_DIR})
 install(TARGETS unoref)

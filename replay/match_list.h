@@ -30,6 +30,11 @@ struct MatchFilter {
   bool faults = false;
 };
 
+struct MatchPage {
+  std::vector<MatchResult> matches;
+  std::optional<int> next;  // Where the search stopped, if it is not over.
+};
+
 Json MatchJson(const Plan& plan, const MatchResult& result);
 
 }  // namespace unoref

@@ -48,9 +48,14 @@ Json SummaryJson(const Tournament& tournament, const RunFile& file,
     json["verdict"] = std::array{
         "undecided", "better", "not_better"}[static_cast<int>(test->verdict())];
   }
+  const auto& agents = tournament.plan().header.agents();
+  const bool hosted = std::ranges::any_of(agents, &stored::Agent::version);
   json["standings"] = Json::array();
   for (const Standing& row : standings) {
-    json["standings"].push_back(RowJson(tournament, row));
+    Json entry = RowJson(tournament, row);
+    const stored::Agent& agent = agents[row.agent];
+    if (hosted) entry["version"] = agent.version() > 0 ? agent.spec() : "";
+    json["standings"].push_back(std::move(entry));
   }
   return json;
 }

@@ -17,16 +17,20 @@ LAYERS = [
     "referee/tournament",
     "replay",
     "referee/check",
+    "storage",
+    "referee/worker",
+    "referee/server",
     "referee/cli",
 ]
 
 # Headers that only these folders may include.
 CONFINED = {
-    "grpc": ("referee/transport", "agents_sdk"),
+    "grpc": ("referee/transport", "referee/server", "agents_sdk"),
+    "pqxx": ("storage/database.cc",),
     "httplib.h": ("replay/site/http.cc",),
     "unoref/agent.h": ("referee/cli", "agents_sdk"),
-    "referee/": ("referee", "replay"),
-    "replay/": ("referee", "replay"),
+    "referee/": ("referee", "replay", "storage"),
+    "replay/": ("referee", "replay", "storage"),
 }
 
 
@@ -46,7 +50,7 @@ def main() -> int:
     root = Path(__file__).parent.parent
     breaches = [
         f"{path.relative_to(root)} may not include {header}"
-        for top in ("referee", "replay", "agents_sdk")
+        for top in ("referee", "replay", "storage", "agents_sdk")
         for pattern in ("*.h", "*.cc")
         for path in sorted((root / top).rglob(pattern))
         if "node_modules" not in path.parts

@@ -22,6 +22,7 @@ struct Flag {
     // These have no `--name`, only their place on the command line.
     kOperand,
     kOptionalOperand,
+    kOptionalOperands,
     kOperands,
     kRest,  // Operands for another program, which may look like flags.
   };

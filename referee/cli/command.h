@@ -49,6 +49,17 @@ Command NewCommand();
 Command CheckCommand();
 Command SdkCommand();
 Command AgentCommand();
+Command ServeCommand();
+Command UserCommand();
+Command SubmitCommand();
+Command ConnectCommand();
+Command LogsCommand();
+Command ListCommand();
+Command CancelCommand();
+Command LadderCommand();
+Command ExportCommand();
+Command ImportCommand();
+Command WorkerCommand();
 
 // Runs the command that the line names, or prints the help that it asks for.
 absl::StatusOr<int> Dispatch(const std::vector<Command>& commands, int argc,

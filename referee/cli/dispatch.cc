@@ -41,9 +41,10 @@ void Declare(const Flag& flag, CLI::App& app) {
                             ->type_name(flag.value_name)
                             ->group("Flags");
   if (flag.type == Type::kRest) app.positionals_at_end();
-  if (flag.type >= Type::kOperands) option->expected(1, -1)->allow_extra_args();
+  if (flag.type >= Type::kOptionalOperands)
+    option->expected(1, -1)->allow_extra_args();
   if (!IsOperand(flag)) option->take_all();
-  if (IsOperand(flag) && flag.type != Type::kOptionalOperand) {
+  if (flag.type == Type::kOperand || flag.type >= Type::kOperands) {
     option->required();
   }
 }

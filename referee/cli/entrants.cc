@@ -3,57 +3,17 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <map>
 #include <set>
 
-#include "absl/strings/ascii.h"
 #include "referee/text/display.h"
+#include "referee/tournament/names.h"
 #include "referee/transport/build.h"
 #include "referee/transport/content_hash.h"
 #include "referee/transport/sandbox.h"
 
 namespace unoref {
-namespace {
 
 namespace fs = std::filesystem;
-
-// An `=` after a `:` or a `/` belongs to a command or a path.
-absl::StatusOr<stored::Agent> SplitName(const Value& value) {
-  stored::Agent agent;
-  const size_t mark = value.text.find_first_of("=:/");
-  const bool named = mark != std::string::npos && value.text[mark] == '=';
-  agent.set_spec(value.text.substr(named ? mark + 1 : 0));
-  if (named) {
-    agent.set_name(
-        std::string(absl::StripAsciiWhitespace(value.text.substr(0, mark))));
-    RETURN_IF_ERROR(CheckAgentName(agent.name()));
-  }
-  return agent;
-}
-
-// Gives each agent without a name its stem, numbered if that is not its alone.
-void NameTheRest(const std::vector<std::string>& stems,
-                 stored::Header& header) {
-  std::multiset<std::string> wanted;
-  for (int i = 0; i < header.agents_size(); ++i) {
-    const std::string& name = header.agents(i).name();
-    wanted.insert(name.empty() ? stems[i] : name);
-  }
-  std::map<std::string, int> numbers;
-  for (int i = 0; i < header.agents_size(); ++i) {
-    if (!header.agents(i).name().empty()) continue;
-    std::string name = stems[i];
-    if (wanted.count(name) > 1) {
-      const std::string stem = ToAgentName(name, kMaxNameLength - 5);
-      while (wanted.contains(name)) {
-        name = absl::StrCat(stem, "-", ++numbers[stem]);
-      }
-    }
-    header.mutable_agents(i)->set_name(name);
-  }
-}
-
-}  // namespace
 
 absl::Status AddAgents(const std::vector<Value>& values,
                        stored::Header& header) {
@@ -64,7 +24,7 @@ absl::Status AddAgents(const std::vector<Value>& values,
   std::vector<std::string> stems;
   std::set<std::string> targets;
   for (const Value& value : values) {
-    absl::StatusOr<stored::Agent> agent = SplitName(value);
+    absl::StatusOr<stored::Agent> agent = SplitName(value.text);
     RETURN_IF_ERROR(value.Blame(agent.status()));
     std::error_code error;
     const fs::path directory = fs::canonical(

@@ -12,9 +12,9 @@
 #include "referee/cli/summary.h"
 #include "referee/text/display.h"
 #include "replay/json.h"
+#include "replay/summary_text.h"
 
 namespace unoref {
-namespace {
 
 void PrintDryRun(const Tournament& tournament, bool json) {
   const Plan& plan = tournament.plan();
@@ -42,8 +42,6 @@ void PrintDryRun(const Tournament& tournament, bool json) {
       DescribeSchedule(tournament), margin,
       plan.schedule().paired() ? " or less" : "", std::ceil(gap));
 }
-
-}  // namespace
 
 absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   ASSIGN_OR_RETURN(const int concurrency, ReadConcurrency(arguments));

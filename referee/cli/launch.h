@@ -3,9 +3,11 @@
 
 #include "absl/status/statusor.h"
 #include "referee/cli/arguments.h"
-#include "referee/log/run_file.h"
+#include "referee/tournament/tournament.h"
 
 namespace unoref {
+
+void PrintDryRun(const Tournament& tournament, bool json);
 
 // What `run` and `compare` do with their header: check it, build the agents,
 // make the run folder, play, and print the summary.

@@ -1,11 +1,14 @@
 #include <google/protobuf/stubs/logging.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
 #include <iostream>
 
 #include "referee/cli/command.h"
 #include "referee/text/display.h"
 #include "referee/transport/keeper.h"
+#include "referee/transport/switchboard.h"
 #include "referee/transport/warden.h"
 
 namespace unoref {
@@ -16,6 +19,10 @@ int ExitStatus(const absl::Status& error) {
     case absl::StatusCode::kInvalidArgument:
     case absl::StatusCode::kNotFound:
     case absl::StatusCode::kDataLoss:
+    case absl::StatusCode::kAlreadyExists:
+    case absl::StatusCode::kUnauthenticated:
+    case absl::StatusCode::kPermissionDenied:
+    case absl::StatusCode::kResourceExhausted:
       return kBadInput;
     case absl::StatusCode::kCancelled:
       return kInterrupted;
@@ -24,19 +31,32 @@ int ExitStatus(const absl::Status& error) {
   }
 }
 
+// Each started agent takes up to five descriptors.
+void AllowManyFiles() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::clamp<rlim_t>(8192, limit.rlim_cur, limit.rlim_max);
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int Main(int argc, char** argv) {
   if (argc == 3 && argv[0] == kWardenName) return RunWarden(argv[1], argv[2]);
   if (argc == 4 && argv[1] == kKeeperName) return RunKeeper(argv[2], argv[3]);
   // A limit on file size is then an error like a full disk, not a sudden death.
   std::signal(SIGXFSZ, SIG_IGN);
+  AllowManyFiles();
   // A message that cannot be decoded is reported where it is read.
   google::protobuf::SetLogHandler(nullptr);
+  SilenceGrpc();
 
   absl::StatusOr<int> result = Dispatch(
-      {RunCommand(), CompareCommand(), ResumeCommand(), StandingsCommand(),
-       MergeCommand(), VerifyCommand(), MatchesCommand(), ReplayCommand(),
-       ViewCommand(), DatasetCommand(), SecretCommand(), JudgeCommand(),
-       NewCommand(), CheckCommand(), SdkCommand(), AgentCommand()},
+      {RunCommand(),    CompareCommand(), ResumeCommand(),  StandingsCommand(),
+       MergeCommand(),  VerifyCommand(),  MatchesCommand(), ReplayCommand(),
+       ViewCommand(),   DatasetCommand(), SecretCommand(),  JudgeCommand(),
+       NewCommand(),    CheckCommand(),   SdkCommand(),     AgentCommand(),
+       ServeCommand(),  UserCommand(),    SubmitCommand(),  ConnectCommand(),
+       LogsCommand(),   ListCommand(),    CancelCommand(),  LadderCommand(),
+       ExportCommand(), ImportCommand(),  WorkerCommand()},
       argc, argv);
   if (!std::cout.flush() && result.ok()) {
     result = absl::UnavailableError("cannot write to standard output");

@@ -1,7 +1,5 @@
 #include "referee/cli/play.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <atomic>
 #include <csignal>
@@ -10,6 +8,7 @@
 
 #include "referee/cli/progress.h"
 #include "referee/cli/run_folder.h"
+#include "referee/match/cores.h"
 #include "referee/status_macros.h"
 #include "referee/text/display.h"
 #include "referee/transport/capped_output.h"
@@ -35,14 +34,6 @@ void CatchInterrupts() {
   sigaction(SIGTERM, &action, nullptr);
 }
 
-// Each started agent takes up to five descriptors.
-void AllowManyFiles() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = std::clamp<rlim_t>(8192, limit.rlim_cur, limit.rlim_max);
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 class Referee {
  public:
   Referee(DiskFolder& folder, RunState& state, const std::vector<Spec>& specs,
@@ -53,7 +44,7 @@ class Referee {
         specs_(specs),
         debug_(plan_.header.move_time_micros() == 0),
         run_(folder, state),
-        progress_(*state.tournament, /*enabled=*/!debug_) {
+        progress_(state.tournament->finished(), /*enabled=*/!debug_) {
     Driver::Settings settings = {.entrants = {},
                                  .timing = plan_.timing(),
                                  .concurrency = debug_ ? 1 : concurrency};
@@ -127,7 +118,7 @@ class Referee {
           status = state_.file.RecordTime(folder_, played());
         }
         SayNotices();
-        progress_.Draw(clock_.Now() - began);
+        progress_.Draw(*state_.tournament, clock_.Now() - began);
       }
       run_.Stop();
     }
@@ -236,7 +227,6 @@ class Referee {
 absl::Status Play(DiskFolder& folder, RunState& state,
                   const std::vector<Spec>& specs, int concurrency) {
   CatchInterrupts();
-  AllowManyFiles();
   Referee referee(folder, state, specs, concurrency);
   absl::Status status = referee.AwaitAgents();
   if (absl::IsInvalidArgument(status)) return status;

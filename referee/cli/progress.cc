@@ -56,31 +56,32 @@ bool WantsColour(int fd) {
   return IsTerminal(fd) && (no_colour == nullptr || *no_colour == '\0');
 }
 
-Progress::Progress(const Tournament& tournament, bool enabled)
-    : tournament_(tournament),
-      enabled_(enabled && IsTerminal(STDERR_FILENO)),
-      finished_before_(tournament.finished()) {}
+Progress::Progress(int finished_before, bool enabled)
+    : enabled_(enabled && IsTerminal(STDERR_FILENO)),
+      finished_before_(finished_before) {}
 
 Progress::~Progress() {
   if (enabled_) std::cerr << kClearLine;
 }
 
-void Progress::Draw(Duration elapsed) {
-  if (!enabled_) return;
-  const auto& test = tournament_.test();
-  const std::string line =
-      test ? Comparison(*test, tournament_.matches() / 2) : Matches(elapsed);
-  std::cerr << kClearLine + line.substr(0, Columns() - 1);
+void Progress::Show(const std::string& line) const {
+  if (enabled_) std::cerr << kClearLine + line.substr(0, Columns() - 1);
 }
 
-std::string Progress::Matches(Duration elapsed) const {
-  const int finished = tournament_.finished();
-  const int size = std::max(tournament_.size(), 1);
+void Progress::Draw(const Tournament& tournament, Duration elapsed) const {
+  if (const auto& test = tournament.test()) {
+    return Show(Comparison(*test, tournament.matches() / 2));
+  }
+  Draw(tournament.finished(), tournament.size(), elapsed);
+}
+
+void Progress::Draw(int finished, int size, Duration elapsed) const {
+  size = std::max(size, 1);
   const double seconds = std::chrono::duration<double>(elapsed).count();
   std::string line =
       absl::StrCat(Bar(1.0 * finished / size), " ", WithCommas(finished),
                    " of ", Count(size, "match"));
-  if (seconds < 1) return line;
+  if (seconds < 1) return Show(line);
   absl::StrAppend(&line, "  ", WholeSeconds(seconds));
   // Many matches go at once, so the first few to end say little of the rate.
   const int fresh = finished - finished_before_;
@@ -89,7 +90,7 @@ std::string Progress::Matches(Duration elapsed) const {
                     WholeSeconds(1 + seconds * (size - finished) / fresh),
                     " left");
   }
-  return line;
+  Show(line);
 }
 
 void Progress::Say(const std::string& message) const {

@@ -15,16 +15,16 @@ bool WantsColour(int fd);
 // above it.
 class Progress {
  public:
-  Progress(const Tournament& tournament, bool enabled);
+  Progress(int finished_before, bool enabled);
   ~Progress();
 
-  void Draw(Duration elapsed);
+  void Draw(const Tournament& tournament, Duration elapsed) const;
+  void Draw(int finished, int size, Duration elapsed) const;
   void Say(const std::string& message) const;
 
  private:
-  std::string Matches(Duration elapsed) const;
+  void Show(const std::string& line) const;
 
-  const Tournament& tournament_;
   const bool enabled_;
   const int finished_before_;
 };

@@ -1,11 +1,10 @@
 #include "referee/cli/run_folder.h"
 
-#include <sched.h>
-
 #include <filesystem>
 
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "referee/match/cores.h"
 #include "referee/status_macros.h"
 #include "referee/text/display.h"
 
@@ -62,8 +61,8 @@ absl::Status NewRunFolder::Check(const std::string& path) {
                   " is not an empty folder; choose a new or empty one");
 }
 
-absl::StatusOr<NewRunFolder> NewRunFolder::Create(
-    const std::string& path, const stored::Header& header) {
+absl::StatusOr<NewRunFolder> NewRunFolder::CreateEmpty(
+    const std::string& path) {
   NewRunFolder made;
   std::string actual = path;
   std::error_code error;
@@ -80,6 +79,12 @@ absl::StatusOr<NewRunFolder> NewRunFolder::Create(
     made.previous_latest_ = fs::read_symlink(kLatest, error);
     LinkLatest(fs::path(actual).filename());
   }
+  return made;
+}
+
+absl::StatusOr<NewRunFolder> NewRunFolder::Create(
+    const std::string& path, const stored::Header& header) {
+  ASSIGN_OR_RETURN(NewRunFolder made, CreateEmpty(path));
   absl::Status written = RunFile::Create(*made.folder_, header).status();
   if (written.ok()) return made;
   made.Discard();
@@ -98,12 +103,6 @@ void NewRunFolder::Discard() {
   if (!linked_) return;
   LinkLatest(previous_latest_);
   rmdir(kRuns);
-}
-
-int CoreCount() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                         : 1;
 }
 
 absl::StatusOr<OpenRun> OpenRun::Open(const std::string& path) {

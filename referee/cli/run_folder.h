@@ -23,6 +23,7 @@ class NewRunFolder {
   static absl::Status Check(const std::string& path);
 
   // With an empty path it makes runs/<date and time>, linked from runs/latest.
+  static absl::StatusOr<NewRunFolder> CreateEmpty(const std::string& path);
   static absl::StatusOr<NewRunFolder> Create(const std::string& path,
                                              const stored::Header& header);
 
@@ -39,9 +40,6 @@ class NewRunFolder {
   bool linked_ = false;
   std::string previous_latest_;
 };
-
-// The cores that this process may use.
-int CoreCount();
 
 // A run folder and its header, for reading matches from.
 struct OpenRun {

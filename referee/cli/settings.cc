@@ -24,12 +24,7 @@ absl::Status ReadRules(const Arguments& arguments, stored::Header& header) {
     RETURN_IF_ERROR(rule.Blame(SetOption(options, rule.text.substr(0, equals),
                                          rule.text.substr(equals + 1))));
   }
-  header.set_rules_version(kRulesVersion);
-  for (const auto& [key, value] : ListOptions(options)) {
-    stored::Option& option = *header.add_rules();
-    option.set_key(key);
-    option.set_value(value);
-  }
+  SetRules(options, header);
   return absl::OkStatus();
 }
 

@@ -2,6 +2,8 @@
 #define REFEREE_CLI_STOP_SIGNALS_H_
 
 #include <csignal>
+#include <functional>
+#include <future>
 
 #include "referee/cli/command.h"
 
@@ -11,6 +13,8 @@ namespace unoref {
 class StopSignals {
  public:
   StopSignals() {
+    // A client that goes away is then an error, not a sudden death.
+    std::signal(SIGPIPE, SIG_IGN);
     sigemptyset(&signals_);
     sigaddset(&signals_, SIGINT);
     sigaddset(&signals_, SIGTERM);
@@ -28,6 +32,16 @@ class StopSignals {
  private:
   sigset_t signals_ = {};
 };
+
+// Calls `stop`. If that takes too long, as it would behind a build, the process
+// exits instead, and its wardens stop what it started.
+inline void StopOrExit(const std::function<void()>& stop, int status) {
+  const std::future<void> stopping = std::async(std::launch::async, stop);
+  if (stopping.wait_for(std::chrono::seconds(15)) !=
+      std::future_status::ready) {
+    std::_Exit(status);
+  }
+}
 
 }  // namespace unoref
 

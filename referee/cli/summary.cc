@@ -4,15 +4,17 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "referee/text/display.h"
 #include "replay/summary_json.h"
+#include "replay/summary_text.h"
 
 namespace unoref {
 namespace {
 
 std::string CsvCell(const Json& value) {
   if (!value.is_string()) return Dump(value);
-  // Names hold no comma or quote, but a spreadsheet would take one that starts
-  // with a minus for a formula.
+  // Names and versions hold no comma or quote, but a spreadsheet would take one
+  // that starts with a minus for a formula.
   const auto text = value.get<std::string>();
   return absl::StartsWith(text, "-") ? "'" + text : text;
 }
@@ -32,6 +34,21 @@ std::string Csv(const Json& rows) {
   return ascii ? csv : "\xEF\xBB\xBF" + csv;
 }
 
+std::string NextSteps(const RunState& state, const std::string& folder) {
+  const std::string path = Printable(ShellWord(folder));
+  std::string text;
+  if (!state.file.matches_hash()) {
+    text = "The run is unfinished. To go on: unoref resume " + path + "\n";
+  }
+  if (const auto& fault = state.tournament->first_fault()) {
+    absl::StrAppend(&text, "\nThe first fault was by ",
+                    state.plan->name(fault->agent),
+                    ". To see it:\n  unoref replay ", path, " --match ",
+                    fault->match, "\n");
+  }
+  return text;
+}
+
 }  // namespace
 
 void PrintSummary(RunState& state, const std::string& folder,
@@ -45,7 +62,8 @@ void PrintSummary(RunState& state, const std::string& folder,
     std::cout << Dump(SummaryJson(*state.tournament, state.file, standings))
               << "\n";
   } else {
-    std::cout << SummaryText(state, standings, folder);
+    std::cout << SummaryText(*state.tournament, state.file, standings)
+              << NextSteps(state, folder);
   }
 }
 

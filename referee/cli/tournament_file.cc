@@ -10,35 +10,36 @@
 namespace unoref {
 namespace {
 
-using Type = TomlEntry::Type;
+using TomlType = TomlEntry::Type;
 
-bool IsScalar(const TomlEntry& entry) { return entry.type <= Type::kBool; }
+bool IsScalar(const TomlEntry& entry) { return entry.type <= TomlType::kBool; }
 
 // Returns how the key should have been written, or "" if it was.
 std::string FindTypeError(const Flag& flag, const TomlEntry& entry) {
   const auto is_string = [](const TomlEntry& e) {
-    return e.type == Type::kString;
+    return e.type == TomlType::kString;
   };
   switch (flag.type) {
     case Flag::Type::kSwitch:
-      return entry.type == Type::kBool ? "" : "true or false, without quotes";
+      return entry.type == TomlType::kBool ? ""
+                                           : "true or false, without quotes";
     case Flag::Type::kNumber:
-      return entry.type == Type::kNumber ? "" : "a number, without quotes";
+      return entry.type == TomlType::kNumber ? "" : "a number, without quotes";
     case Flag::Type::kList:
-      return entry.type == Type::kArray &&
+      return entry.type == TomlType::kArray &&
                      std::ranges::all_of(entry.items, is_string)
                  ? ""
                  : R"(an array of strings, such as ["builtin:random", "mybot"])";
     case Flag::Type::kTable:
-      return entry.type == Type::kTable &&
+      return entry.type == TomlType::kTable &&
                      std::ranges::all_of(entry.items, IsScalar)
                  ? ""
                  : "a table: [rule] on one line, then lines such as cut = true";
     default:
-      if (entry.type == Type::kTable && flag.name == "rules") {
+      if (entry.type == TomlType::kTable && flag.name == "rules") {
         return "a preset's name in quotes; the table of options is [rule]";
       }
-      return entry.type <= Type::kNumber ? "" : "text, in quotes";
+      return entry.type <= TomlType::kNumber ? "" : "text, in quotes";
   }
 }
 

@@ -98,6 +98,7 @@ bool Driver::OpenTable() {
     Line* line = lines_[table->fixture().agents[seat]].get();
     if (line) slot.briefings[seat] = {.match_id = line->NewMatchId()};
   }
+  slot.note_bytes = {};
   slot.table = std::move(table);
   return true;
 }
@@ -141,7 +142,9 @@ void Driver::AskSeats(int index) {
 void Driver::ApplyReplies(int index) {
   Slot& slot = slots_[index];
   for (const Seat seat : std::exchange(slot.asked, {})) {
-    const Reply& reply = slot.replies[seat];
+    Reply& reply = slot.replies[seat];
+    slot.note_bytes[seat] += reply.note.size();
+    if (slot.note_bytes[seat] > settings_.max_note_bytes) reply.note.clear();
     slot.table->Apply({{seat, reply.action}, reply.think_micros, reply.note});
   }
 }

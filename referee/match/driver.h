@@ -5,6 +5,7 @@
 #define REFEREE_MATCH_DRIVER_H_
 
 #include <deque>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -45,6 +46,8 @@ class Driver final : private Network::Listener, private Line::Owner {
     std::vector<Entrant> entrants;
     Timing timing;
     int concurrency = 0;  // 0 for enough to keep the agents busy.
+    // A seat's notes are dropped once they add up to this in a match.
+    size_t max_note_bytes = std::numeric_limits<size_t>::max();
   };
 
   // Connects the agents. `network` may be null if all are built in.
@@ -72,6 +75,7 @@ class Driver final : private Network::Listener, private Line::Owner {
     SeatSet awaited;  // Those of them that an agent has yet to settle.
     PerSeat<Reply> replies;
     PerSeat<Briefing> briefings;
+    PerSeat<size_t> note_bytes;
   };
 
   Throttle ChooseThrottle() const;

@@ -2,7 +2,9 @@
 #ifndef REFEREE_TOURNAMENT_FORMAT_H_
 #define REFEREE_TOURNAMENT_FORMAT_H_
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -51,6 +53,12 @@ class Format {
 
   virtual absl::Span<const Stage> stages() const { return {}; }
 };
+
+// For a Swiss, the binary logarithm of the agents, rounded up; otherwise 0.
+inline int DefaultStages(stored::Schedule::Format format, unsigned agents) {
+  if (format != stored::Schedule::FORMAT_SWISS) return 0;
+  return static_cast<int>(std::bit_width(std::max(agents, 2U) - 1));
+}
 
 std::unique_ptr<Format> MakeFormat(const stored::Schedule& schedule,
                                    int agents);

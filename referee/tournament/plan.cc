@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "absl/strings/match.h"
 #include "referee/status_macros.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
-#include "referee/text/unicode.h"
 #include "referee/tournament/format.h"
+#include "referee/tournament/names.h"
 
 namespace unoref {
 namespace {
@@ -48,6 +47,13 @@ absl::Status CheckAgents(const stored::Header& header) {
   std::set<absl::string_view> names;
   for (const stored::Agent& agent : header.agents()) {
     RETURN_IF_ERROR(CheckAgentName(agent.name()));
+    if (agent.version() != 0) {
+      const std::string name = HostedName(agent);
+      if (!CheckAgentName(name).ok() ||
+          agent.spec() != absl::StrCat(name, "@", agent.version())) {
+        return BadInput(Quoted(agent.spec()), " is not NAME@", agent.version());
+      }
+    }
     if (!names.insert(agent.name()).second) {
       return BadInput("two agents are named ", Quoted(agent.name()),
                       "; give each its own NAME=SPEC");
@@ -135,23 +141,13 @@ absl::StatusOr<int> Plan::FindAgent(absl::string_view name) const {
   return ParseChoice("agent", name, names);
 }
 
-absl::Status CheckAgentName(absl::string_view name) {
-  if (!name.empty() && ToAgentName(name) == name) return absl::OkStatus();
-  return BadInput(Quoted(name), " cannot be an agent's name; use up to ",
-                  kMaxNameLength, " letters, digits, '_', '-' and '.'");
-}
-
-std::string ToAgentName(absl::string_view text, int length) {
-  std::string name;
-  for (; !text.empty() && length > 0; --length) {
-    const Character character = FirstCharacter(text);
-    const absl::string_view bytes = text.substr(0, character.size);
-    const bool allowed =
-        character.alphanumeric || absl::StrContains("_-.", bytes);
-    absl::StrAppend(&name, allowed ? bytes : "-");
-    text.remove_prefix(character.size);
+void SetRules(const Options& options, stored::Header& header) {
+  header.set_rules_version(kRulesVersion);
+  for (const auto& [key, value] : ListOptions(options)) {
+    stored::Option& option = *header.add_rules();
+    option.set_key(key);
+    option.set_value(value);
   }
-  return name;
 }
 
 }  // namespace unoref

@@ -17,7 +17,6 @@ inline constexpr int kMaxStages = 100;
 inline constexpr int kMaxShards = 100'000;
 inline constexpr int kMaxFaultLimit = 1'000'000'000;
 inline constexpr int kMaxElo = 2000;
-inline constexpr int kMaxNameLength = 32;
 
 // A header that has been checked, and what follows from it.
 struct Plan {
@@ -30,6 +29,8 @@ struct Plan {
   const std::string& name(int agent) const {
     return header.agents(agent).name();
   }
+  // How many matches share a deal.
+  int deal_size() const { return schedule().paired() ? schedule().seats() : 1; }
   // The error suggests the nearest name.
   absl::StatusOr<int> FindAgent(absl::string_view name) const;
   Timing timing() const {
@@ -43,11 +44,7 @@ struct Plan {
   Hash commitment;
 };
 
-// Up to 32 letters and digits of any script, `_`, `-` and `.`.
-absl::Status CheckAgentName(absl::string_view name);
-
-// The nearest thing to `text` that is a name.
-std::string ToAgentName(absl::string_view text, int length = kMaxNameLength);
+void SetRules(const Options& options, stored::Header& header);
 
 }  // namespace unoref
 

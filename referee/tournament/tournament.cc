@@ -10,7 +10,7 @@ namespace unoref {
 Tournament::Tournament(const Plan& plan)
     : plan_(plan),
       format_(MakeFormat(plan.schedule(), plan.agents())),
-      deal_size_(plan.schedule().paired() ? plan.schedule().seats() : 1),
+      deal_size_(plan.deal_size()),
       deal_step_(std::max(plan.schedule().shard().count(), 1)),
       first_deal_(
           (plan.schedule().shard().index() + deal_step_ - 1) % deal_step_ + 1),

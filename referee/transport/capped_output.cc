@@ -26,13 +26,6 @@ constexpr size_t kLines = 24;
 
 using Lines = std::vector<absl::string_view>;
 
-std::string ReadEnd(int fd, int64_t size) {
-  std::string bytes(size, '\0');
-  const int64_t start = std::max<int64_t>(lseek(fd, 0, SEEK_END) - size, 0);
-  bytes.resize(std::max<ssize_t>(pread(fd, bytes.data(), size, start), 0));
-  return bytes;
-}
-
 std::string Indented(absl::Span<const absl::string_view> lines) {
   std::string text;
   for (const absl::string_view line : lines) {
@@ -86,6 +79,13 @@ void CappedOutput::Flush() {
                                     tail_.substr(tail_.size() - kTailSize);
   std::ignore = pwrite(fd_, end.data(), end.size(), kHeadSize);
   std::ignore = ftruncate(fd_, kHeadSize + std::ssize(end));
+}
+
+std::string ReadEnd(int fd, int64_t size) {
+  std::string bytes(size, '\0');
+  const int64_t start = std::max<int64_t>(lseek(fd, 0, SEEK_END) - size, 0);
+  bytes.resize(std::max<ssize_t>(pread(fd, bytes.data(), size, start), 0));
+  return bytes;
 }
 
 std::string LastOutput(int fd) {

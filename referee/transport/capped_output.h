@@ -28,7 +28,10 @@ class CappedOutput {
   bool needs_flush_ = false;
 };
 
-// The last lines of such a file, indented and safe for a terminal.
+// The last bytes of such a file.
+std::string ReadEnd(int fd, int64_t size);
+
+// Its last lines, indented and safe for a terminal.
 std::string LastOutput(int fd);
 
 // The same, with its first lines too, where a compiler puts the first error.

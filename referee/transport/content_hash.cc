@@ -9,6 +9,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "referee/log/disk_folder.h"
@@ -22,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 using Parts = std::vector<std::string>;
 
-constexpr int kMaxEntries = 1'000'000;
+constexpr int kMaxListed = 1'000'000;
 constexpr size_t kMaxDepth = 100;
 
 // A line of a .gitignore.
@@ -91,7 +92,7 @@ class Walk {
     return absl::OkStatus();
   }
 
-  Hash Finish() const { return hasher_.Finish(); }
+  std::vector<std::string> files;
 
  private:
   bool Ignored(const fs::directory_entry& entry) const {
@@ -114,44 +115,51 @@ class Walk {
   }
 
   absl::Status Add(const fs::directory_entry& entry) {
-    if (++entries_ > kMaxEntries || path_.size() > kMaxDepth) {
-      return BadInput("the folder has over ", WithCommas(kMaxEntries),
+    if (++entries_ > kMaxListed || path_.size() > kMaxDepth) {
+      return BadInput("the folder has over ", WithCommas(kMaxListed),
                       " files or ", kMaxDepth,
                       " levels; name those that are not the bot in .gitignore");
     }
     if (!entry.is_symlink() && entry.is_directory()) return Visit(entry);
     // A link to a file counts as that file. Other links are not followed.
     std::error_code error;
-    if (!entry.is_regular_file(error)) return absl::OkStatus();
-    std::ifstream file(entry.path(), std::ios::binary);
-    Hasher content("file");
-    while (file.read(buffer_.data(), std::ssize(buffer_)).gcount() > 0) {
-      content.Add(absl::string_view(buffer_).substr(0, file.gcount()));
-    }
-    if (!file.eof()) return BadInput("cannot read ", entry.path().native());
-    for (const std::string& part : path_) hasher_.Add("/").Add(part);
-    hasher_.AddNumber(0).Add(content.Finish());
+    if (entry.is_regular_file(error))
+      files.push_back(absl::StrJoin(path_, "/"));
     return absl::OkStatus();
   }
 
-  Hasher hasher_{"folder"};
   std::vector<Pattern> patterns_;
   Parts path_;
   int entries_ = 0;
-  std::string buffer_ = std::string(size_t{1} << 16, '\0');
 };
 
 }  // namespace
 
-absl::StatusOr<Hash> HashFolder(const std::string& folder) {
+absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
   try {
     Walk walk;
     RETURN_IF_ERROR(At(folder, walk.Visit(folder)));
-    return walk.Finish();
+    return std::move(walk.files);
   } catch (const fs::filesystem_error& error) {
     return BadInput("cannot read ", error.path1().native(), ": ",
                     error.code().message());
   }
+}
+
+absl::StatusOr<Hash> HashFolder(const std::string& folder) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFolder(folder));
+  Hasher hasher("folder");
+  std::string buffer(size_t{1} << 16, '\0');
+  for (const std::string& path : paths) {
+    std::ifstream file(fs::path(folder) / path, std::ios::binary);
+    Hasher content("file");
+    while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
+      content.Add(absl::string_view(buffer).substr(0, file.gcount()));
+    }
+    if (!file.eof()) return BadInput("cannot read ", folder, "/", path);
+    hasher.Add("/").Add(path).AddNumber(0).Add(content.Finish());
+  }
+  return hasher.Finish();
 }
 
 }  // namespace unoref

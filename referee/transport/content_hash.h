@@ -2,6 +2,7 @@
 #define REFEREE_TRANSPORT_CONTENT_HASH_H_
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "referee/chance/hash.h"
@@ -11,9 +12,12 @@ namespace unoref {
 // Where a folder remembers its last build (build.h).
 inline constexpr const char* kBuildStamp = ".unoref-built";
 
-// Hashes the paths and contents of an agent's files. It leaves out what the
+// The relative paths of an agent's files, in order. It leaves out what the
 // folder's .gitignore files name, .git, __pycache__, run folders and
 // kBuildStamp.
+absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder);
+
+// Hashes those paths and their contents.
 absl::StatusOr<Hash> HashFolder(const std::string& folder);
 
 }  // namespace unoref

@@ -230,12 +230,14 @@ class GrpcSwitchboard final : public Switchboard {
 
 }  // namespace
 
-std::unique_ptr<Switchboard> Switchboard::Make(
-    std::vector<Endpoint> endpoints) {
-  // What an agent sends must not reach the terminal through gRPC's own log.
+void SilenceGrpc() {
   if (std::getenv("GRPC_VERBOSITY") == nullptr) {
     gpr_set_log_function([](gpr_log_func_args*) {});
   }
+}
+
+std::unique_ptr<Switchboard> Switchboard::Make(
+    std::vector<Endpoint> endpoints) {
   return std::make_unique<GrpcSwitchboard>(std::move(endpoints));
 }
 

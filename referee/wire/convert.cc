@@ -126,6 +126,18 @@ void ToWire(const Action& action, wire::Action& out) {
   out.set_uno(action.uno);
 }
 
+void ToWire(const Event& event, wire::Event& out) {
+  out.set_kind(Renumber<wire::Event::Kind>(event.kind));
+  out.set_seat(event.seat);
+  for (const Card card : event.cards) {
+    out.add_cards(Renumber<wire::Card>(card.code()));
+  }
+  out.set_number(event.number);
+  out.set_colour(Renumber<wire::Colour>(event.colour));
+  out.set_reason(Renumber<wire::DrawReason>(event.reason));
+  out.set_fault(Renumber<wire::Fault>(event.fault));
+}
+
 Action FromWire(const wire::Action& action) {
   // An agent cannot claim a timeout or a forfeit, which have later numbers.
   if (!Within(action.kind(), 1, wire::Action::KIND_CATCH_AND_CUT) ||

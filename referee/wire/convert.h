@@ -3,6 +3,7 @@
 #define REFEREE_WIRE_CONVERT_H_
 
 #include "absl/status/statusor.h"
+#include "referee/rules/event.h"
 #include "referee/rules/view.h"
 #include "unoref/agent/v1/agent.pb.h"
 
@@ -13,6 +14,7 @@ namespace wire = ::unoref::agent::v1;
 // Each fills a message that is clear.
 void ToWire(const Options& options, wire::Rules& out);
 void ToWire(const Action& action, wire::Action& out);
+void ToWire(const Event& event, wire::Event& out);
 
 // Takes any message at all: a malformed one is an unreadable action.
 Action FromWire(const wire::Action& action);

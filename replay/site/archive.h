@@ -3,8 +3,6 @@
 #define REPLAY_SITE_ARCHIVE_H_
 
 #include <memory>
-#include <optional>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -12,11 +10,6 @@
 #include "replay/match_list.h"
 
 namespace unoref {
-
-struct MatchPage {
-  std::vector<MatchResult> matches;
-  std::optional<int> next;  // Where the search stopped, if it is not over.
-};
 
 // May be called from any threads at once. It gives out no match until every
 // match of that deal is over.

@@ -22,6 +22,9 @@ struct HttpRequest {
 
   std::vector<std::string> path;  // Split at its slashes.
   std::map<std::string, std::string> parameters;
+  std::string authorization;
+  // Only for a POST. It may be called once.
+  std::function<absl::StatusOr<std::string>()> read_body;
 };
 
 struct HttpResponse {
@@ -40,10 +43,18 @@ using HttpHandler =
 // Serves until it is destroyed.
 class HttpServer {
  public:
-  // Port 0 picks a free one. On loopback it answers only requests that name
-  // this machine, so that no other site's page can read it through DNS.
+  struct Settings {
+    HostAndPort address;  // Port 0 picks a free one.
+    // On loopback, answers only requests that name this machine, so that no
+    // other site's page can read it through DNS.
+    bool guard_host = true;
+    size_t max_body = 0;                // With 0, there is no POST.
+    std::string certificate_file = {};  // These two turn TLS on.
+    std::string key_file = {};
+  };
+
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(
-      const HostAndPort& address, HttpHandler handler);
+      const Settings& settings, HttpHandler handler);
   virtual ~HttpServer() = default;
 
   virtual std::string url() const = 0;

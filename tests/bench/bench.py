@@ -5,6 +5,7 @@ several times, and the row shows the pair with the median ratio.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,6 +24,7 @@ from typing import Any
 BUILD = Path(__file__).resolve().parents[2] / "build"
 UNOREF = str(BUILD / "unoref")
 SCRATCH = Path(tempfile.mkdtemp(prefix="bench-", dir=BUILD))
+CLEANUP = contextlib.ExitStack()
 BUILTIN = ["--agent", "builtin:random"]
 PROCESS = ["--agent", "cmd:unoref agent random"]
 SINGLE = ["--rule", "scoring=single_round"]
@@ -276,6 +279,85 @@ def size_rows() -> Iterator[Row]:
     yield Row("rate 1,000 agents", "s", rating, "playing them", rating_field, at_most=1, repeats=1)
 
 
+@dataclass
+class Server:
+    pid: int
+    url: str
+    flags: list[str]
+
+    def call(self, *words: str) -> Usage:
+        return execute(UNOREF, *words, "--json", *self.flags)
+
+    def megabytes(self) -> float:
+        """Of the server and all that it started, with shared pages counted once."""
+        pids, kilobytes = [self.pid], 0
+        for pid in pids:
+            with contextlib.suppress(OSError, IndexError):
+                for task in Path(f"/proc/{pid}/task").iterdir():
+                    pids += map(int, (task / "children").read_text().split())
+                usage = Path(f"/proc/{pid}/smaps_rollup").read_text()
+                kilobytes += int(usage.split("Pss:")[1].split()[0])
+        return kilobytes * 1024 / 1e6
+
+
+@cache
+def server() -> Server:
+    command = [UNOREF, "serve", "--data", str(SCRATCH / "server"), "--json"]
+    process = subprocess.Popen(
+        [*command, "--listen", "0", "--http", "0"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    CLEANUP.callback(process.wait)
+    CLEANUP.callback(process.terminate)
+    assert process.stdout
+    ready = json.loads(process.stdout.readline())
+    os.environ["UNOREF_TOKEN"] = Path(ready["token_file"]).read_text()
+    return Server(process.pid, ready["http"], ["--server", ready["grpc"]])
+
+
+def server_rows() -> Iterator[Row]:
+    matches = 32_768
+
+    def hosted() -> float:
+        return matches / server().call("run", *BUILTIN * 2, "--matches", str(matches)).seconds
+
+    def local() -> float:
+        return matches / run(*BUILTIN * 2, matches=matches).seconds
+
+    @cache
+    def tournament(size: int) -> str:
+        summary = server().call("run", *BUILTIN * 2, *SINGLE, "--matches", str(size)).json()
+        return f"{server().url}/api/tournaments/{summary['tournament']}"
+
+    def page(size: int) -> Measure:
+        def measure() -> float:
+            url = f"{tournament(size)}/matches?agent=random-1&lost=true&after={size // 2}"
+            began = time.perf_counter()
+            assert len(fetch(url)["matches"]) == 50
+            return 1e3 * (time.perf_counter() - began)
+
+        return measure
+
+    def sixty_bots() -> float:
+        folder = template("python")[1]
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(lambda n: server().call("submit", folder, "--name", f"s{n}"), range(60)))
+            playing = pool.submit(server().call, "run", "--all", *SINGLE, "--matches", "118")
+            peak = 0.0
+            while not wait([playing], timeout=1).done:
+                peak = max(peak, server().megabytes())
+        summary = playing.result().json()
+        faults = sum(row["illegal"] + row["timeouts"] for row in summary["standings"])
+        print(f"  {summary['matches']:,} matches in {summary['seconds']:.0f} s, {faults} faults:")
+        return peak
+
+    yield Row("server, built-in", "matches/s", hosted, "a local run", local, 0.5)
+    many, few = page(1_000_000), page(1000)
+    yield Row("server, page of 1M", "ms", many, "of 1,000", few, at_most=2, repeats=9)
+    yield Row("server, 60 bots", "MB", sixty_bots, "the limit", lambda: 2500, at_most=1, repeats=1)
+
+
 def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
@@ -319,13 +401,12 @@ def main() -> None:
     if not set(peers) <= set(PEERS):
         parser.error(f"--peer: NAME is one of {PEERS}")
     print(f"{'work':21}{'measured':>11} {'':12}{'baseline':14}{'':11}{'ratio':>7}  target")
-    every = (*speed_rows(peers), *sdk_rows(), *size_rows(), *view_rows())
+    every = (*speed_rows(peers), *sdk_rows(), *size_rows(), *view_rows(), *server_rows())
     rows = [row for row in every if arguments.only in row.name]
     print(f"\n{sum(report(row) for row in rows)} of the measured rows missed their target.")
 
 
 if __name__ == "__main__":
-    try:
+    with CLEANUP:
+        CLEANUP.callback(shutil.rmtree, SCRATCH)
         main()
-    finally:
-        shutil.rmtree(SCRATCH)

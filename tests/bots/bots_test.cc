@@ -23,7 +23,7 @@ TEST(Bots, NeverFaultAndAlwaysCallUno) {
 
 TEST(Bots, CarefulBeatsRandomUnderEveryPreset) {
   for (const char* preset : {"classic", "official", "party"}) {
-    MemoryFolder folder;
+    FragileFolder folder;
     const RunState state = PlayBuiltin(
         folder, Contest{.options = *Preset(preset), .matches = 100}.ToHeader(),
         {Careful, RandomAction});
@@ -34,7 +34,7 @@ TEST(Bots, CarefulBeatsRandomUnderEveryPreset) {
 // It changes only when the rules, the shuffle, a bot or the digest's encoding
 // does. CI builds this with both GCC and Clang.
 TEST(Bots, OneSeedGivesOneDigestOnEveryBuild) {
-  MemoryFolder folder;
+  FragileFolder folder;
   Contest contest = {
       .options = *Preset("party"), .agents = 4, .seats = 3, .matches = 3};
   contest.options.target = 100;

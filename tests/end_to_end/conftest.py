@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 import tempfile
 
 import pytest
@@ -17,6 +18,13 @@ def _environment(tmp_path_factory):
         cwd=generated,
         check=True,
     )
+    # Apart, since an agent's package `unoref` is the SDK.
+    protos = sorted(ROOT.glob("proto/unoref/*/v1/*.proto"))
+    (generated / "hosted").mkdir()
+    subprocess.run(
+        ["protoc", "-I", ROOT / "proto", "--python_out=hosted", *protos], cwd=generated, check=True
+    )
+    sys.path.append(str(generated / "hosted"))
     os.environ["PATH"] = f"{BUILD}:{os.environ['PATH']}"
     os.environ["PYTHONPATH"] = str(generated)
 

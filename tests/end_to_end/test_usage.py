@@ -69,6 +69,11 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         ("matches . --lost", "--lost needs --agent"),
         ("matches .", "not a run folder"),
         ("dataset .", "not a run folder"),
+        ("serve", "--data DIR is required"),
+        ("serve --data d --tls-cert c", "go together"),
+        ("list", "give --server HOST:PORT, or set UNOREF_SERVER"),
+        ("list --server http://localhost:1", "--server: 'http://localhost:1' is not HOST:PORT"),
+        ("user remove x", "unknown verb 'remove'"),
         ("new pyton bot", "did you mean 'python'?"),
         ("new python ..", "not an empty folder"),
         ("check nowhere", "is no folder, and no other SPEC"),
@@ -101,7 +106,7 @@ def test_every_command_has_help_that_fits_a_terminal():
     commands = [
         line.split()[0] for line in listing.split("Commands:\n")[1].split("\n\n")[0].splitlines()
     ]
-    assert len(commands) == 16
+    assert len(commands) == 27
     for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
         assert "Usage: unoref " in text
         assert max(map(len, text.splitlines())) <= 80

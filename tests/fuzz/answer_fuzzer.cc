@@ -27,7 +27,7 @@ void PlayAnswers(const wire::PlayResponse& response) {
     ParseAction(answer.note());
     Printable(answer.note());
   }
-  MemoryFolder folder;
+  FragileFolder folder;
   folder[SegmentName(0)] = table.TakeFrame();
   if (!ReplayMatch(folder, *kPlan, 1).ok()) std::abort();
 }

@@ -10,7 +10,7 @@
 #include "replay/audit.h"
 #include "replay/match_replay.h"
 #include "replay/story.h"
-#include "tests/support/memory_folder.h"
+#include "tests/support/fragile_folder.h"
 
 namespace unoref {
 namespace {
@@ -30,7 +30,7 @@ std::string WithRightChecksums(absl::string_view bytes) {
   return mended;
 }
 
-void Read(MemoryFolder& folder) {
+void Read(FragileFolder& folder) {
   absl::StatusOr<Audit> audit = AuditLog(folder, 1);
   if (!audit.ok()) return;
   const std::optional<RunState>& state = audit->state;
@@ -51,8 +51,8 @@ void Read(MemoryFolder& folder) {
 }
 
 void Fuzz(absl::string_view input) {
-  static const MemoryFolder kSample = [] {
-    MemoryFolder folder;
+  static const FragileFolder kSample = [] {
+    FragileFolder folder;
     for (const std::string& name : {std::string(kRunFile), SegmentName(0)}) {
       folder[name] =
           ReadSmallFile(UNOREF_TESTS_DIR "/formats/v1/" + name, 1 << 20)
@@ -66,7 +66,7 @@ void Fuzz(absl::string_view input) {
   for (const std::string& bytes :
        {std::string(input), std::string(input.substr(0, prefix)) +
                                 WithRightChecksums(input.substr(prefix))}) {
-    MemoryFolder folder = kSample;
+    FragileFolder folder = kSample;
     folder[is_run_file ? kRunFile : SegmentName(0)] = bytes;
     Read(folder);
   }

@@ -20,7 +20,7 @@ constexpr size_t kFrameSize = 24;
 
 // The payloads, then how the reading ended.
 std::string ReadAll(const std::string& bytes) {
-  MemoryFolder folder;
+  FragileFolder folder;
   folder["f"] = bytes;
   FrameReader reader(folder, "f", 0, std::ssize(bytes));
   Chain chain(7);

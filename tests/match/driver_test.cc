@@ -42,12 +42,12 @@ class Trial {
   }
 
   bool HasTheDigestOfBuiltinBots() const {
-    MemoryFolder other;
+    FragileFolder other;
     return PlayBuiltin(other, state.plan->header).tournament->digest() ==
            state.tournament->digest();
   }
 
-  MemoryFolder folder;
+  FragileFolder folder;
   FakeNetwork network;
   RunState state;
   Rig rig;

@@ -45,7 +45,7 @@ class AuditTest : public testing::Test {
   // Writes `header_` and `records_` with every checksum and hash made anew, and
   // returns the first problem.
   std::string Forge() {
-    MemoryFolder forged;
+    FragileFolder forged;
     std::map<int, Chain> chains;
     for (const auto& [match, record] : records_) {
       forged[SegmentName(SegmentOf(match))] +=
@@ -67,7 +67,7 @@ class AuditTest : public testing::Test {
     return audit.ok() && audit->complete();
   }
 
-  MemoryFolder folder_;
+  FragileFolder folder_;
   stored::Header header_;
   std::vector<Record> records_;
 };
@@ -177,7 +177,7 @@ TEST_F(AuditTest, AnUnknownVersionIsNoFailedCheck) {
 }
 
 TEST_F(AuditTest, TheSealCoversNamesButTheDigestDoesNot) {
-  MemoryFolder other;
+  FragileFolder other;
   stored::Header header = Contest().ToHeader();
   const RunState first = PlayBuiltin(folder_, header);
   header.mutable_agents(0)->set_name("renamed");

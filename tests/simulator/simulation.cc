@@ -155,7 +155,7 @@ class Simulation {
                             "every match counts once"));
     if (std::ranges::count(punctual_, false) > 0) return absl::OkStatus();
     ++trouble_.digests_compared;
-    MemoryFolder unbroken;
+    FragileFolder unbroken;
     return Promise(PlayBuiltin(unbroken, header_).tournament->digest() ==
                        tournament.digest(),
                    "a broken run has the digest of an unbroken one");
@@ -168,7 +168,7 @@ class Simulation {
   std::vector<BuiltinBot> bots_;
   std::vector<bool> punctual_;
   FakeNetwork network_;
-  MemoryFolder folder_;
+  FragileFolder folder_;
   int shown_ = 0;
   std::optional<Hash> live_digest_;
 };

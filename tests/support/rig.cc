@@ -67,14 +67,14 @@ Options RandomOptions(Dice& dice) {
           .max_rounds = 1 + dice.Below(4)};
 }
 
-RunState BeginRun(MemoryFolder& folder, const stored::Header& header) {
+RunState BeginRun(FragileFolder& folder, const stored::Header& header) {
   Require(RunFile::Create(folder, header).status());
   absl::StatusOr<RunState> state = ReadRunFile(folder);
   Require(state.status());
   return *std::move(state);
 }
 
-Rig::Rig(MemoryFolder& folder, RunState& state, FakeNetwork& network,
+Rig::Rig(FragileFolder& folder, RunState& state, FakeNetwork& network,
          const Timing& timing, int concurrency,
          const std::vector<BuiltinBot>& bots, int life)
     : state_(state),
@@ -105,7 +105,7 @@ absl::Status Rig::PlayToEnd() {
   return run_.Close(std::chrono::seconds(1));
 }
 
-RunState PlayBuiltin(MemoryFolder& folder, const stored::Header& header,
+RunState PlayBuiltin(FragileFolder& folder, const stored::Header& header,
                      const std::vector<BuiltinBot>& bots) {
   std::vector<BuiltinBot> all = bots;
   all.resize(header.agents_size(), RandomAction);

@@ -9,7 +9,7 @@
 #include "referee/chance/dice.h"
 #include "referee/tournament/run.h"
 #include "tests/support/fake_network.h"
-#include "tests/support/memory_folder.h"
+#include "tests/support/fragile_folder.h"
 
 namespace unoref {
 
@@ -30,12 +30,12 @@ struct Contest {
 Options RandomOptions(Dice& dice);
 
 // Makes the run file, and reads it.
-RunState BeginRun(MemoryFolder& folder, const stored::Header& header);
+RunState BeginRun(FragileFolder& folder, const stored::Header& header);
 
 class Rig {
  public:
   // Agents are fake where `bots` has none. Each `life` has ids of its own.
-  Rig(MemoryFolder& folder, RunState& state, FakeNetwork& network,
+  Rig(FragileFolder& folder, RunState& state, FakeNetwork& network,
       const Timing& timing, int concurrency,
       const std::vector<BuiltinBot>& bots = {}, int life = 0);
 
@@ -55,7 +55,7 @@ class Rig {
 };
 
 // Plays a whole run between built-in bots.
-RunState PlayBuiltin(MemoryFolder& folder, const stored::Header& header,
+RunState PlayBuiltin(FragileFolder& folder, const stored::Header& header,
                      const std::vector<BuiltinBot>& bots = {});
 
 }  // namespace unoref

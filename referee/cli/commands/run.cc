@@ -1,8 +1,6 @@
-#include <algorithm>
-#include <bit>
-
 #include "referee/cli/command.h"
 #include "referee/cli/launch.h"
+#include "referee/cli/remote_run.h"
 #include "referee/cli/settings.h"
 #include "referee/cli/tournament_file.h"
 #include "referee/text/display.h"
@@ -47,10 +45,9 @@ absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments,
   schedule.set_seats(seats);
   schedule.set_matches(matches);
   schedule.set_paired(arguments.Switch("paired"));
-  const bool swiss = schedule.format() == stored::Schedule::FORMAT_SWISS;
-  const auto log2 = static_cast<int>(std::bit_width(std::max(agents, 2U) - 1));
   ASSIGN_OR_RETURN(const int stages,
-                   arguments.Int("stages", 1, kMaxStages, swiss ? log2 : 0));
+                   arguments.Int("stages", 1, kMaxStages,
+                                 DefaultStages(schedule.format(), agents)));
   schedule.set_stages(stages);
   if (const Value* shard = arguments.Find("shard")) {
     ASSIGN_OR_RETURN(*schedule.mutable_shard(),
@@ -66,10 +63,13 @@ absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments,
 absl::StatusOr<int> RunTournament(const Arguments& given) {
   ASSIGN_OR_RETURN(const Arguments arguments,
                    WithTournamentFile(given, RunCommand().flags));
+  const bool remote = IsForServer(arguments);
   ASSIGN_OR_RETURN(stored::Header header,
-                   ReadHeader(arguments, arguments.All("agent")));
+                   ReadHeader(arguments, remote ? std::vector<Value>()
+                                                : arguments.All("agent")));
   ASSIGN_OR_RETURN(*header.mutable_schedule(),
                    ReadSchedule(arguments, header.agents_size()));
+  if (remote) return RunOnServer(header, arguments);
   return Launch(std::move(header), arguments);
 }
 
@@ -92,6 +92,9 @@ Command RunCommand() {
       {"stages", kNumber, "N", "For swiss (log2 of the agents, rounded up)"},
       {"paired", kSwitch, "", "Play each deal again with the seats rotated"},
       {"shard", kText, "I/N", "Play the deals whose number mod N is I"},
+      {"server", kText, "ADDRESS",
+       "Play there; a SPEC may then be NAME[@VERSION]"},
+      {"all", kSwitch, "", "On a server: enter every agent's latest version"},
   };
   for (const Flag& flag : PlayFlags()) flags.push_back(flag);
   return {"run", "Play a tournament and print the standings", flags,

@@ -2,9 +2,9 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/run_folder.h"
-#include "referee/cli/summary.h"
 #include "referee/text/display.h"
 #include "replay/json.h"
+#include "replay/summary_text.h"
 
 namespace unoref {
 namespace {

@@ -27,10 +27,10 @@ absl::StatusOr<int> ServePages(const Arguments& arguments) {
                      }};
 
   const StopSignals signals;
-  auto server = HttpServer::Start(address, site);
+  auto server = HttpServer::Start({address}, site);
   if (!server.ok() && !arguments.Has("http")) {
     address.port = 0;
-    server = HttpServer::Start(address, site);
+    server = HttpServer::Start({address}, site);
   }
   RETURN_IF_ERROR(At("--http", server.status()));
   if (arguments.Switch("json")) {

@@ -1,8 +1,9 @@
+#include "replay/summary_text.h"
+
 #include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_format.h"
-#include "referee/cli/summary.h"
 #include "referee/text/display.h"
 
 namespace unoref {
@@ -10,8 +11,10 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-std::string Elo(double rating) {
-  return std::abs(rating) < 0.5 ? "0" : absl::StrFormat("%+.0f", rating);
+std::string Label(const stored::Agent& agent) {
+  return agent.version() == 0
+             ? agent.name()
+             : absl::StrCat(agent.name(), "@", agent.version());
 }
 
 std::string RatingsTable(const Tournament& tournament,
@@ -26,7 +29,8 @@ std::string RatingsTable(const Tournament& tournament,
     };
     rows.push_back(
         {absl::StrCat(row.close_to_previous ? "~" : "", row.rank),
-         tournament.plan().name(row.agent), row.rated ? Elo(row.rating) : "-",
+         Label(tournament.plan().header.agents(row.agent)),
+         row.rated ? Elo(row.rating) : "-",
          row.rated ? absl::StrCat(Elo(row.rating - row.margin), " to ",
                                   Elo(row.rating + row.margin))
                    : "-",
@@ -101,6 +105,10 @@ std::string Verdict(const Tournament& tournament, const SequentialTest& test) {
 
 }  // namespace
 
+std::string Elo(double rating) {
+  return std::abs(rating) < 0.5 ? "0" : absl::StrFormat("%+.0f", rating);
+}
+
 std::string DescribeSchedule(const Tournament& tournament) {
   const Plan& plan = tournament.plan();
   const stored::Schedule& schedule = plan.schedule();
@@ -118,11 +126,8 @@ std::string DescribeSchedule(const Tournament& tournament) {
       DescribeOptions(plan.setup.options));
 }
 
-std::string SummaryText(const RunState& state,
-                        const std::vector<Standing>& standings,
-                        const std::string& folder) {
-  const Tournament& tournament = *state.tournament;
-  const std::string path = Printable(ShellWord(folder));
+std::string SummaryText(const Tournament& tournament, const RunFile& file,
+                        const std::vector<Standing>& standings) {
   std::string text = absl::StrCat("\n", RatingsTable(tournament, standings));
   text += FaultsTable(tournament, standings);
   const auto& test = tournament.test();
@@ -131,19 +136,10 @@ std::string SummaryText(const RunState& state,
   absl::StrAppend(&text, "\n", Count(tournament.matches(), "match"), ", ",
                   Count(tournament.rounds(), "round"), " and ",
                   Count(tournament.decisions(), "decision"), " in ");
-  absl::StrAppend(&text, FormatDuration(state.file.played()), "\n");
-  if (state.file.matches_hash()) {
+  absl::StrAppend(&text, FormatDuration(file.played()), "\n");
+  if (file.matches_hash()) {
     absl::StrAppend(&text, "Digest  ", ToHex(tournament.digest()), "\nSeal    ",
-                    ToHex(state.file.seal()), "\n");
-  } else {
-    absl::StrAppend(&text, "The run is unfinished. To go on: unoref resume ",
-                    path, "\n");
-  }
-  if (const auto& fault = tournament.first_fault()) {
-    absl::StrAppend(&text, "\nThe first fault was by ",
-                    tournament.plan().name(fault->agent),
-                    ". To see it:\n  unoref replay ", path, " --match ");
-    absl::StrAppend(&text, fault->match, "\n");
+                    ToHex(file.seal()), "\n");
   }
   return text;
 }

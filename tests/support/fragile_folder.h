@@ -1,6 +1,6 @@
 // A Folder in memory that can tear a write, and lose what was not synced.
-#ifndef TESTS_SUPPORT_MEMORY_FOLDER_H_
-#define TESTS_SUPPORT_MEMORY_FOLDER_H_
+#ifndef TESTS_SUPPORT_FRAGILE_FOLDER_H_
+#define TESTS_SUPPORT_FRAGILE_FOLDER_H_
 
 #include <map>
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace unoref {
 
-class MemoryFolder final : public Folder {
+class FragileFolder final : public Folder {
  public:
   std::string& operator[](const std::string& name) {
     return files_[name].bytes;
@@ -105,4 +105,4 @@ class MemoryFolder final : public Folder {
 
 }  // namespace unoref
 
-#endif  // TESTS_SUPPORT_MEMORY_FOLDER_H_
+#endif  // TESTS_SUPPORT_FRAGILE_FOLDER_H_

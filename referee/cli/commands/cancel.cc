@@ -1,0 +1,39 @@
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/remote.h"
+#include "referee/server/messages.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<int> Cancel(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
+  api::CancelTournamentRequest request;
+  request.set_id(arguments.Text("id"));
+  ASSIGN_OR_RETURN(const auto response,
+                   client->Call<api::CancelTournamentResponse>(request));
+  const api::Tournament& about = response.tournament();
+  const Json json = ToJson(about);
+  if (arguments.Switch("json")) {
+    std::cout << Dump(json) << "\n";
+  } else {
+    std::cout << "Tournament " << Printable(about.id()) << " is "
+              << json["state"].get<std::string>() << ", after "
+              << WithCommas(about.finished()) << " of "
+              << Count(about.size(), "match") << ".\n";
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command CancelCommand() {
+  return {"cancel",
+          "Stop a tournament on a server",
+          {TournamentOperand(), ServerFlag(), JsonFlag()},
+          Cancel};
+}
+
+}  // namespace unoref

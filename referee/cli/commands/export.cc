@@ -1,0 +1,37 @@
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/remote.h"
+#include "referee/cli/run_folder.h"
+#include "referee/cli/summary.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<int> ExportRun(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
+  ASSIGN_OR_RETURN(
+      const std::string path,
+      ExportTo(*client, arguments.Text("id"), arguments.Text("out")));
+  ASSIGN_OR_RETURN(const auto folder, DiskFolder::Open(path));
+  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(*folder));
+  std::cerr << "Run folder  " << Printable(path) << "\n";
+  PrintSummary(state, path, arguments);
+  return kDone;
+}
+
+}  // namespace
+
+Command ExportCommand() {
+  return {"export",
+          "Copy a server's finished tournament to a run folder",
+          {TournamentOperand(),
+           {"out", Flag::Type::kText, "DIR",
+            "The new run folder (runs/<date and time>)"},
+           ServerFlag(),
+           JsonFlag()},
+          ExportRun};
+}
+
+}  // namespace unoref

@@ -1,0 +1,46 @@
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/remote.h"
+#include "referee/server/messages.h"
+#include "referee/text/display.h"
+#include "replay/summary_text.h"
+
+namespace unoref {
+namespace {
+
+absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
+  ASSIGN_OR_RETURN(const auto ladder, client->Call<api::GetLadderResponse>(
+                                          api::GetLadderRequest()));
+  if (arguments.Switch("json")) {
+    std::cout << Dump(ToJson(ladder)) << "\n";
+    return kDone;
+  }
+  std::vector<std::vector<std::string>> rows = {
+      {"Rank", "Agent", "Owner", "Elo", "95% interval", "Matches", "Wins"}};
+  for (const api::Rung& rung : ladder.standings()) {
+    const bool rated = rung.matches() > 0;
+    rows.push_back(
+        {absl::StrCat(rung.rank()), rung.version(), rung.owner(),
+         rated ? Elo(rung.rating()) : "-",
+         rated ? Elo(rung.rating_low()) + " to " + Elo(rung.rating_high())
+               : "-",
+         WithCommas(rung.matches()), WithCommas(rung.wins())});
+  }
+  PrintTable("rllrrrr", rows);
+  if (!ladder.playing())
+    std::cerr << "This server plays no ladder; that needs serve --ladder.\n";
+  return kDone;
+}
+
+}  // namespace
+
+Command LadderCommand() {
+  return {"ladder",
+          "Print the standings of a server's ladder",
+          {ServerFlag(), JsonFlag()},
+          PrintLadder};
+}
+
+}  // namespace unoref

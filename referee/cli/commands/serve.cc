@@ -1,0 +1,88 @@
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/stop_signals.h"
+#include "referee/server/messages.h"
+#include "referee/server/server.h"
+#include "referee/server/telemetry.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+namespace {
+
+using enum Flag::Type;
+
+absl::StatusOr<Server::Settings> ReadSettings(const Arguments& arguments) {
+  if (arguments.Text("data").empty()) {
+    return BadInput("--data DIR is required: a folder for the server's files");
+  }
+  if (arguments.Text("tls-cert").empty() != arguments.Text("tls-key").empty()) {
+    return BadInput("--tls-cert and --tls-key go together");
+  }
+  Server::Settings settings;
+  settings.data = arguments.Text("data");
+  settings.database = arguments.Text("database");
+  ASSIGN_OR_RETURN(settings.grpc, arguments.Read("listen", "127.0.0.1:8107",
+                                                 ParseListenAddress));
+  ASSIGN_OR_RETURN(settings.http, arguments.Read("http", "127.0.0.1:8108",
+                                                 ParseListenAddress));
+  settings.certificate_file = arguments.Text("tls-cert");
+  settings.key_file = arguments.Text("tls-key");
+  settings.has_worker = !arguments.Switch("no-worker");
+  settings.plays_ladder = arguments.Switch("ladder");
+  for (const auto& [flag, limit] :
+       {std::pair("max-uploads", &settings.limits.uploads_an_hour),
+        {"max-stored", &settings.limits.stored_mebibytes},
+        {"max-queued", &settings.limits.queued_matches}}) {
+    ASSIGN_OR_RETURN(*limit, arguments.Int(flag, 0, kNoBound, *limit));
+  }
+  return settings;
+}
+
+absl::StatusOr<int> Serve(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Server::Settings settings, ReadSettings(arguments));
+  const StopSignals signals;
+  ASSIGN_OR_RETURN(std::unique_ptr<Server> server, Server::Start(settings));
+  if (arguments.Switch("json")) {
+    std::cout << Dump({{"grpc", server->grpc_address()},
+                       {"http", server->http_url()},
+                       {"token_file", server->token_file()}})
+              << "\n";
+  } else {
+    std::cout << "The pages are at " << server->http_url()
+              << "\nTo administer it:\n"
+              << "  export UNOREF_SERVER="
+              << (settings.key_file.empty() ? "" : "tls://")
+              << server->grpc_address() << "\n  export UNOREF_TOKEN=$(cat "
+              << Printable(ShellWord(server->token_file()))
+              << ")\n  unoref user add NAME...\n";
+  }
+  std::cout.flush();
+  const int status = signals.Await();
+  Log("stopping");
+  StopOrExit([&] { server.reset(); }, status);
+  return status;
+}
+
+}  // namespace
+
+Command ServeCommand() {
+  return {
+      "serve",
+      "Host tournaments, with users, submissions and a ladder",
+      {{"data", kText, "DIR", "A folder for the server's files"},
+       {"database", kText, "URL", "A PostgreSQL to use (a private one in DIR)"},
+       {"listen", kText, "ADDRESS", "For gRPC (127.0.0.1:8107)"},
+       {"http", kText, "ADDRESS", "For the pages and metrics (127.0.0.1:8108)"},
+       {"tls-cert", kText, "FILE", "With --tls-key, turns on TLS for both"},
+       {"tls-key", kText, "FILE", "The certificate's key, in PEM"},
+       {"ladder", kSwitch, "", "Play the ladder when idle"},
+       {"no-worker", kSwitch, "", "Leave the matches to `unoref worker`"},
+       {"max-uploads", kNumber, "N", "For a user, in an hour (60)"},
+       {"max-stored", kNumber, "MIB", "Of a user's agents and logs (1024)"},
+       {"max-queued", kNumber, "N", "A user's matches that wait (100000)"},
+       JsonFlag()},
+      Serve};
+}
+
+}  // namespace unoref

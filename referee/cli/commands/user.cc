@@ -1,0 +1,89 @@
+#include <iostream>
+
+#include "referee/cli/command.h"
+#include "referee/cli/remote.h"
+#include "referee/server/messages.h"
+#include "referee/text/display.h"
+#include "referee/text/parse.h"
+
+namespace unoref {
+namespace {
+
+absl::Status AddUsers(Client& client, const Arguments& arguments) {
+  api::AddUsersRequest request;
+  request.set_request_id(RandomId());
+  request.set_worker(arguments.Switch("worker"));
+  for (const Value& name : arguments.All("names")) request.add_names(name.text);
+  ASSIGN_OR_RETURN(const auto added,
+                   client.Call<api::AddUsersResponse>(request));
+  Json json;
+  std::vector<std::vector<std::string>> rows;
+  for (const api::User& user : added.users()) {
+    json["users"].push_back({{"name", user.name()}, {"token", user.token()}});
+    rows.push_back({user.name(), user.token()});
+  }
+  if (arguments.Switch("json")) {
+    std::cout << Dump(json) << "\n";
+  } else {
+    PrintTable("ll", rows);
+    std::cerr << "Hand these out now: the server keeps only their hashes.\n";
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RevokeUsers(Client& client, const Arguments& arguments) {
+  if (!arguments.Has("names")) return BadInput("give the NAME to revoke");
+  Json json;
+  for (const Value& name : arguments.All("names")) {
+    api::RevokeUserRequest request;
+    request.set_name(name.text);
+    RETURN_IF_ERROR(client.Call<api::RevokeUserResponse>(request).status());
+    json["revoked"].push_back(name.text);
+    std::cerr << "Revoked the token of " << Printable(name.text) << "\n";
+  }
+  if (arguments.Switch("json")) std::cout << Dump(json) << "\n";
+  return absl::OkStatus();
+}
+
+absl::Status ListUsers(Client& client, const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto all, CallForAll<api::ListUsersResponse>(
+                                       client, api::ListUsersRequest()));
+  Json users = ToJson(all)["users"];
+  std::vector<std::vector<std::string>> rows;
+  for (Json& user : users) {
+    user.erase("token");
+    rows.push_back({user["name"], user["worker"] ? "worker" : "",
+                    user["revoked"] ? "revoked" : ""});
+  }
+  if (arguments.Switch("json")) {
+    std::cout << Dump({{"users", users}}) << "\n";
+  } else {
+    PrintTable("lll", rows);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int> ManageUsers(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const int verb, ParseChoice("verb", arguments.Text("verb"),
+                                               {"add", "revoke", "list"}));
+  ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
+  RETURN_IF_ERROR(
+      (std::array{AddUsers, RevokeUsers, ListUsers}[verb](*client, arguments)));
+  return kDone;
+}
+
+}  // namespace
+
+Command UserCommand() {
+  return {
+      "user",
+      "Make, revoke and list a server's tokens",
+      {{"verb", Flag::Type::kOperand, "VERB", "add, revoke or list"},
+       {"names", Flag::Type::kOptionalOperands, "NAME", "The users"},
+       {"worker", Flag::Type::kSwitch, "", "Add tokens for `unoref worker`"},
+       ServerFlag(),
+       JsonFlag()},
+      ManageUsers};
+}
+
+}  // namespace unoref

@@ -1,0 +1,21 @@
+#ifndef REFEREE_CLI_REMOTE_RUN_H_
+#define REFEREE_CLI_REMOTE_RUN_H_
+
+#include "absl/status/statusor.h"
+#include "referee/cli/arguments.h"
+#include "referee/log/run_file.h"
+
+namespace unoref {
+
+// With `--server` or `--all`; or with $UNOREF_SERVER, unless the run names
+// something that is only here.
+bool IsForServer(const Arguments& arguments);
+
+// Has the server play a header that has no agents yet, follows its progress,
+// and prints the summary.
+absl::StatusOr<int> RunOnServer(const stored::Header& header,
+                                const Arguments& arguments);
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_REMOTE_RUN_H_

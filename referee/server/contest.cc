@@ -1,0 +1,232 @@
+#include "referee/server/contest.h"
+
+#include "referee/log/memory_folder.h"
+#include "referee/server/ladder_results.h"
+#include "referee/server/messages.h"
+#include "referee/server/telemetry.h"
+#include "referee/text/display.h"
+#include "referee/text/unicode.h"
+#include "referee/tournament/names.h"
+#include "referee/worker/session.h"
+#include "storage/agents.h"
+#include "storage/chunks.h"
+
+namespace unoref {
+namespace {
+
+constexpr int kMinLease = 8;
+constexpr int kMaxLease = 4096;
+constexpr size_t kMaxNotices = 100;
+constexpr size_t kMaxNoticeSize = 500;
+constexpr size_t kMaxOutputSize = size_t{64} << 10;
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Contest>> Contest::Load(
+    Database& database, const Clock& clock, const api::Tournament& about) {
+  ASSIGN_OR_RETURN(std::string run_file, database.Fetch([&](Transaction& t) {
+    return storage::ReadRunFile(t, about.id());
+  }));
+  ASSIGN_OR_RETURN(RunState state, ReadStoredRun(run_file));
+  const std::shared_ptr<Contest> contest(new Contest(
+      database, clock, about, std::move(run_file), std::move(state)));
+  RETURN_IF_ERROR(contest->ReadChunks());
+  return contest;
+}
+
+Contest::Contest(Database& database, const Clock& clock,
+                 const api::Tournament& about, std::string run_file,
+                 RunState state)
+    : database_(database),
+      clock_(clock),
+      id_(about.id()),
+      ladder_(about.origin() == api::Tournament::ORIGIN_LADDER),
+      run_file_(std::move(run_file)),
+      about_(about),
+      state_(std::move(state)) {}
+
+absl::Status Contest::ReadChunks() {
+  Tournament& tournament = *state_.tournament;
+  ASSIGN_OR_RETURN(played_, database_.Fetch([&](Transaction& t) {
+    return storage::ReadPlayed(t, id_);
+  }));
+  int after = 0;
+  while (true) {
+    ASSIGN_OR_RETURN(auto chunk, database_.Fetch([&](Transaction& t) {
+      return storage::NextChunk(t, id_, after);
+    }));
+    Free({after + 1, chunk ? chunk->first_match - 1 : tournament.size(), {}});
+    if (!chunk) break;
+    ASSIGN_OR_RETURN(auto results,
+                     ReplayChunk(plan(), std::move(chunk->frames)));
+    RETURN_IF_ERROR(CheckFixtures(results, chunk->first_match));
+    for (MatchResult& result : results) tournament.Record(std::move(result));
+    after = chunk->last_match;
+  }
+  return tournament.complete() ? End(api::Tournament::STATE_COMPLETE)
+                               : absl::OkStatus();
+}
+
+std::optional<api::Lease> Contest::Lease(int matches) {
+  const std::scoped_lock lock(mutex_);
+  const Duration now = clock_.Now();
+  std::erase_if(leases_, [&](const auto& entry) {
+    const bool expired = now - entry.second.renewed > kLeaseTime;
+    if (expired) Free(entry.second);
+    return expired;
+  });
+  if (over_ || free_.empty()) return std::nullopt;
+  const Tournament& tournament = *state_.tournament;
+  const auto [first, run_end] = *free_.begin();
+  // Leaves some for other workers, and starts no more agents than one may.
+  matches = std::clamp(std::min(matches, (tournament.size() - first) / 4),
+                       kMinLease, kMaxLease);
+  if (plan().agents() > kMaxAgentsUp &&
+      !std::ranges::all_of(plan().header.agents(), IsBuiltin)) {
+    matches = kMaxAgentsUp / plan().schedule().seats();
+  }
+  const int deal = plan().deal_size();
+  const int end = std::min<int64_t>({first - 1 + std::max(matches, deal),
+                                     run_end, tournament.format().seated(),
+                                     tournament.frontier() + kMaxMatchesAhead});
+  const int last = end / deal * deal;
+  if (last < first) return std::nullopt;
+  free_.erase(first);
+  Free({last + 1, run_end, {}});
+
+  api::Lease lease;
+  lease.set_id(id_ + "/" + RandomId());
+  lease.set_tournament(id_);
+  *lease.mutable_header() = plan().header;
+  for (int match = first; match <= last; ++match) {
+    const Fixture fixture = *tournament.FixtureOf(match);
+    api::Lease::Fixture& added = *lease.add_fixtures();
+    added.set_match(match);
+    added.set_deal(fixture.deal);
+    added.mutable_agents()->Add(fixture.agents.begin(), fixture.agents.end());
+  }
+  leases_[lease.id()] = {first, last, now};
+  return lease;
+}
+
+absl::Status Contest::Report(const api::ReportMatchesRequest& report,
+                             std::vector<MatchResult> results) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = leases_.find(report.lease());
+  if (over_ || found == leases_.end()) return LeaseEnded();
+  Held& held = found->second;
+  const int count = static_cast<int>(results.size());
+  if (count > 0 && results.back().fixture.match < held.next)
+    return absl::OkStatus();
+  if (count % plan().deal_size() != 0 || held.next + count - 1 > held.last) {
+    return BadInput("the report is not of the lease's next whole deals");
+  }
+  RETURN_IF_ERROR(CheckFixtures(results, held.next));
+  for (const std::string& notice : report.notices()) {
+    if (notices_.size() == kMaxNotices ||
+        std::ranges::count(notices_, notice) > 0)
+      continue;
+    notices_.push_back(Printable(Shortened(notice, kMaxNoticeSize)));
+    Log("notice", {{"tournament", id_}, {"text", notices_.back()}});
+  }
+  CountTime(held.renewed);
+  if (const absl::Status stored = Store(report, std::move(results));
+      !stored.ok()) {
+    LogTrouble(At("tournament " + id_, stored));
+    over_ = true;
+    return LeaseEnded();
+  }
+  held = {held.next + count, held.last, clock_.Now()};
+  // A lease that is used up stays until it expires, in case a report is
+  // repeated.
+  if (report.release()) Free(leases_.extract(found).mapped());
+  return absl::OkStatus();
+}
+
+absl::Status Contest::CheckFixtures(absl::Span<const MatchResult> results,
+                                    int first) const {
+  for (const MatchResult& result : results) {
+    if (state_.tournament->FixtureOf(first++) == result.fixture) continue;
+    return absl::DataLossError(absl::StrCat("match ", result.fixture.match,
+                                            " is not the schedule's match ",
+                                            first - 1));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Contest::Store(const api::ReportMatchesRequest& report,
+                            std::vector<MatchResult> results) {
+  if (results.empty() && report.outputs().empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(database_.Transact([&](Transaction& t) {
+    for (const auto& output : report.outputs()) {
+      if (output.agent() < 0 || output.agent() >= plan().agents()) continue;
+      const stored::Agent& agent = plan().header.agents(output.agent());
+      RETURN_IF_ERROR(
+          storage::SetRunOutput(t, HostedName(agent), agent.version(),
+                                output.text().substr(0, kMaxOutputSize)));
+    }
+    if (results.empty()) return absl::OkStatus();
+    return storage::AddChunk(t, id_, plan(), results, report.frames(), played_);
+  }));
+  CountStored(std::ssize(results), std::ssize(report.frames()));
+  for (MatchResult& result : results)
+    state_.tournament->Record(std::move(result));
+  return state_.tournament->complete() ? End(api::Tournament::STATE_COMPLETE)
+                                       : absl::OkStatus();
+}
+
+absl::Status Contest::Cancel() {
+  const std::scoped_lock lock(mutex_);
+  if (over_)
+    return absl::UnavailableError("the tournament is being loaded; try again");
+  state_.tournament->CountStragglers();
+  return End(api::Tournament::STATE_CANCELLED);
+}
+
+absl::Status Contest::End(api::Tournament::State state) {
+  over_ = true;
+  const bool complete = state == api::Tournament::STATE_COMPLETE;
+  MemoryFolder folder(kRunFile, run_file_);
+  RETURN_IF_ERROR(state_.file.RecordTime(folder, played_));
+  if (complete)
+    RETURN_IF_ERROR(
+        state_.file.RecordEnd(folder, state_.tournament->matches_hash()));
+  about_.set_state(state);
+  storage::Ending ending = Summarise(about_, state_, notices_);
+  ending.run_file = folder.bytes(kRunFile);
+  RETURN_IF_ERROR(database_.Transact([&](Transaction& t) -> absl::Status {
+    ASSIGN_OR_RETURN(const bool ended, storage::EndTournament(t, id_, ending));
+    if (!ended || !complete || !ladder_) return absl::OkStatus();
+    return AddLadderResults(t, *state_.tournament);
+  }));
+  Log(complete ? "completed" : "cancelled", {{"tournament", id_}});
+  return absl::OkStatus();
+}
+
+storage::Ending Contest::Summary() {
+  const std::scoped_lock lock(mutex_);
+  // Rating a large field takes a while, and play waits for it.
+  if (const Duration began = clock_.Now(); !summary_ || began >= summary_due_) {
+    summary_ = Summarise(about_, state_, notices_);
+    summary_due_ = began + 20 * (clock_.Now() - began);
+  }
+  return *summary_;
+}
+
+std::vector<std::string> Contest::notices() const {
+  const std::scoped_lock lock(mutex_);
+  return notices_;
+}
+
+void Contest::Free(const Held& held) {
+  if (held.next <= held.last) free_[held.next] = held.last;
+}
+
+// The time in which any lease was being played.
+void Contest::CountTime(Duration since) {
+  const Duration from = std::max(since, counted_until_);
+  counted_until_ = clock_.Now();
+  played_ += duration_cast<std::chrono::microseconds>(counted_until_ - from);
+}
+
+}  // namespace unoref

@@ -1,0 +1,71 @@
+#include "referee/server/data_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "referee/chance/secret.h"
+#include "referee/log/disk_folder.h"
+#include "referee/status_macros.h"
+#include "referee/text/parse.h"
+
+namespace unoref {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<DataFolder> DataFolder::Open(const std::string& path) {
+  std::error_code error;
+  if (fs::create_directories(path, error))
+    fs::permissions(path, fs::perms::owner_all, error);
+  DataFolder folder;
+  if (!error) folder.path_ = fs::canonical(path, error);
+  if (error)
+    return absl::UnavailableError(
+        absl::StrCat("cannot make ", path, ": ", error.message()));
+  folder.lock_ =
+      Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!folder.lock_.valid()) return SystemError("open", path);
+  if (flock(folder.lock_.get(), LOCK_EX | LOCK_NB) != 0) {
+    return BadInput(
+        path,
+        " is in use by another unoref; stop that, or choose another folder");
+  }
+  fs::remove_all(folder.scratch(), error);
+  for (const fs::path& inside : {folder.scratch(), folder.cache()}) {
+    fs::create_directory(inside, error);
+    if (!error) fs::permissions(inside, fs::perms::owner_all, error);
+    if (error) {
+      return absl::UnavailableError(
+          absl::StrCat("cannot make ", inside.native(), ": ", error.message()));
+    }
+  }
+  return folder;
+}
+
+absl::StatusOr<std::string> DataFolder::AdministratorToken() const {
+  const std::string path = token_file();
+  if (std::error_code error; !fs::exists(path, error)) {
+    const std::string draft = scratch() / "token";
+    const Descriptor file(
+        open(draft.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    if (!file.valid() || !file.Write(ToHex(FreshSecret()) + "\n") ||
+        fsync(file.get()) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
+      return SystemError("write", path);
+    }
+  }
+  ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path, 4096));
+  const absl::string_view token =
+      absl::StripAsciiWhitespace(WithoutByteOrderMark(text).value_or(""));
+  if (IsToken(token)) return std::string(token);
+  return BadInput(path,
+                  " must hold a token of at least 16 ASCII characters; delete "
+                  "it to get a new one");
+}
+
+bool IsToken(absl::string_view text) {
+  return text.size() >= 16 && std::ranges::all_of(text, absl::ascii_isgraph);
+}
+
+}  // namespace unoref

@@ -1,0 +1,153 @@
+#include "referee/server/entry.h"
+
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "referee/server/scheduler.h"
+#include "referee/text/display.h"
+#include "referee/tournament/format.h"
+#include "referee/tournament/names.h"
+#include "referee/tournament/plan.h"
+
+namespace unoref {
+namespace {
+
+// These keep one match within a message, and one user from holding a worker.
+constexpr int64_t kMaxTurnsInAMatch = 400'000;
+constexpr int64_t kMaxMoveMicros = 60'000'000;
+constexpr int64_t kMaxStartMicros = 300'000'000;
+constexpr size_t kMaxBeaconSize = 1024;
+
+template <typename Number>
+Number Or(Number given, int fallback) {
+  return given != 0 ? given : fallback;
+}
+
+void Enter(const storage::Version& version, stored::Agent& agent) {
+  agent.set_spec(version.spec());
+  agent.set_version(version.about.version());
+  agent.set_content_hash(version.upload_hash);
+}
+
+// Returns what to name the agent after.
+absl::StatusOr<std::string> Resolve(const Caller& caller, const Agents& agents,
+                                    stored::Agent& agent) {
+  const std::string text(absl::StripAsciiWhitespace(agent.spec()));
+  if (text.find_first_of(":/") == std::string::npos) {
+    ASSIGN_OR_RETURN(const storage::Version version, agents.Find(text));
+    RETURN_IF_ERROR(agents.CheckAvailable(version));
+    Enter(version, agent);
+    return version.about.name();
+  }
+  const bool builtin = absl::StartsWithIgnoreCase(text, "builtin:");
+  if (absl::StartsWithIgnoreCase(text, "cmd:") ||
+      !absl::StrContains(text, ':')) {
+    return BadInput(
+        Quoted(text),
+        ": a server runs no command or folder; enter it with unoref submit");
+  }
+  if (!builtin && !caller.administrator()) {
+    return absl::PermissionDeniedError(
+        Quoted(text) +
+        ": only the administrator may give an address; use unoref connect");
+  }
+  ASSIGN_OR_RETURN(const Spec spec, ParseSpec(text, "/"));
+  if (!spec.command.empty())
+    return BadInput(Quoted(text), ": a server runs no folder");
+  agent.set_spec(builtin ? "builtin:" + spec.stem : text);
+  return spec.stem.empty() ? "agent" : ToAgentName(spec.stem);
+}
+
+absl::Status AddAgents(const Caller& caller,
+                       const api::CreateTournamentRequest& request,
+                       const Agents& agents, stored::Header& header) {
+  if (request.agents_size() > kMaxAgents) {
+    return BadInput("the limit is ", WithCommas(kMaxAgents), " agents");
+  }
+  std::vector<std::string> stems;
+  std::set<std::string> specs;
+  for (const std::string& text : request.agents()) {
+    ASSIGN_OR_RETURN(stored::Agent agent, SplitName(text));
+    ASSIGN_OR_RETURN(stems.emplace_back(), Resolve(caller, agents, agent));
+    if (!specs.insert(agent.spec()).second && IsNearby(agent)) {
+      return BadInput(
+          Quoted(agent.spec()),
+          " is entered twice, but one process may not hold two seats");
+    }
+    *header.add_agents() = std::move(agent);
+  }
+  if (request.all()) {
+    ASSIGN_OR_RETURN(const auto versions, agents.Latest());
+    for (const storage::Version& version : versions) {
+      if (specs.contains(version.spec())) continue;
+      const absl::Status available = agents.CheckAvailable(version);
+      if (!available.ok() && version.about.lent()) continue;
+      RETURN_IF_ERROR(available);
+      Enter(version, *header.add_agents());
+      stems.push_back(version.about.name());
+    }
+  }
+  NameTheRest(stems, header);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Options> ReadOptions(
+    const api::CreateTournamentRequest& request) {
+  ASSIGN_OR_RETURN(
+      Options options,
+      Preset(request.preset().empty() ? "classic" : request.preset()));
+  for (const stored::Option& rule : request.rules()) {
+    RETURN_IF_ERROR(SetOption(options, rule.key(), rule.value()));
+  }
+  if (int64_t{options.max_turns} * options.max_rounds > kMaxTurnsInAMatch) {
+    return BadInput("on a server, max_turns times max_rounds is at most ",
+                    WithCommas(kMaxTurnsInAMatch));
+  }
+  return options;
+}
+
+}  // namespace
+
+absl::StatusOr<stored::Header> MakeHeader(
+    const Caller& caller, const api::CreateTournamentRequest& request,
+    const Agents& agents) {
+  const stored::Schedule& given = request.schedule();
+  if (given.has_shard() || given.has_test()) {
+    return BadInput(
+        "a server plays whole tournaments, not shards or comparisons");
+  }
+  if (request.move_time_micros() > kMaxMoveMicros ||
+      request.start_time_micros() > kMaxStartMicros ||
+      request.beacon().size() > kMaxBeaconSize) {
+    return BadInput(
+        "on a server, --move-time is at most 60s, --start-time 300s, and "
+        "--beacon ",
+        kMaxBeaconSize, " bytes");
+  }
+  stored::Header header;
+  ASSIGN_OR_RETURN(const Options options, ReadOptions(request));
+  SetRules(options, header);
+  RETURN_IF_ERROR(AddAgents(caller, request, agents, header));
+  stored::Schedule& schedule = *header.mutable_schedule();
+  schedule.set_format(given.format() != 0
+                          ? given.format()
+                          : stored::Schedule::FORMAT_ROUND_ROBIN);
+  schedule.set_seats(Or(given.seats(), 2));
+  schedule.set_matches(Or(given.matches(), 100));
+  schedule.set_paired(given.paired());
+  schedule.set_stages(Or(
+      given.stages(), DefaultStages(schedule.format(), header.agents_size())));
+  header.set_fault_limit(Or(request.fault_limit(), 10));
+  header.set_move_time_micros(Or(request.move_time_micros(), 1'000'000));
+  header.set_start_time_micros(Or(request.start_time_micros(), 30'000'000));
+  header.set_strict(!request.relaxed());
+  header.set_keep_going(true);
+  header.set_sandbox(true);
+  header.set_secret(request.secret().empty() ? std::string(Bytes(FreshSecret()))
+                                             : request.secret());
+  header.set_beacon(request.beacon());
+  return header;
+}
+
+}  // namespace unoref

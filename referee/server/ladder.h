@@ -1,0 +1,44 @@
+// The ladder is a series of small round robins, each with a fresh secret.
+#ifndef REFEREE_SERVER_LADDER_H_
+#define REFEREE_SERVER_LADDER_H_
+
+#include <chrono>
+#include <mutex>
+
+#include "referee/server/tournaments.h"
+
+namespace unoref {
+
+class Ladder {
+ public:
+  Ladder(Database& database, const Agents& agents, Tournaments& tournaments,
+         bool playing)
+      : database_(database),
+        agents_(agents),
+        tournaments_(tournaments),
+        playing_(playing) {}
+
+  // It may be a second old.
+  absl::StatusOr<api::GetLadderResponse> Get();
+
+  // Begins the next tournament, if one is due. Call it when the server is idle,
+  // from one thread.
+  absl::Status Advance();
+
+ private:
+  using Time = std::chrono::steady_clock;
+
+  Database& database_;
+  const Agents& agents_;
+  Tournaments& tournaments_;
+  const bool playing_;
+  Time::time_point rest_until_;
+
+  std::mutex mutex_;
+  api::GetLadderResponse standings_;
+  Time::time_point stale_at_;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_SERVER_LADDER_H_

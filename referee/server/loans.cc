@@ -1,0 +1,107 @@
+#include "referee/server/loans.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <algorithm>
+
+#include "absl/cleanup/cleanup.h"
+#include "referee/chance/hash.h"
+
+namespace unoref {
+namespace {
+
+constexpr int kMaxLoansEach = 16;
+
+absl::StatusOr<Descriptor> Listen(const std::string& path) {
+  Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = {}};
+  path.copy(address.sun_path, sizeof address.sun_path - 1);
+  if (bind(listener.get(), reinterpret_cast<sockaddr*>(&address),
+           sizeof address) != 0 ||
+      listen(listener.get(), 4) != 0) {
+    return SystemError("make", "a socket for the agent");
+  }
+  return listener;
+}
+
+// Until the listener is shut down.
+void Accept(const Descriptor& listener, const Loans::Call& call,
+            Tunnel& tunnel) {
+  for (int64_t connection = 0; call.still_allowed();) {
+    pollfd waiting = {listener.get(), POLLIN, 0};
+    if (poll(&waiting, 1, 1000) <= 0) continue;
+    Descriptor socket(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
+    if (!socket.valid()) break;
+    tunnel.Attach(++connection, std::move(socket));
+  }
+  call.cancel();
+}
+
+}  // namespace
+
+Loans::Loans(const std::filesystem::path& folder)
+    : folder_(open(folder.c_str(), O_PATH | O_CLOEXEC)) {}
+
+absl::Status Loans::Serve(const storage::Version& version, const Call& call) {
+  RETURN_IF_ERROR(Add(version));
+  const std::string path = Path(version.spec());
+  const absl::Cleanup remove = [&] {
+    unlink(path.c_str());
+    const std::scoped_lock lock(mutex_);
+    owners_.erase(version.spec());
+  };
+  ASSIGN_OR_RETURN(const Descriptor listener, Listen(path));
+  api::ConnectAgentResponse welcome;
+  welcome.set_agent(version.spec());
+  call.write(welcome);
+  Tunnel tunnel([&](const api::Packet& packet) {
+    api::ConnectAgentResponse response;
+    *response.mutable_packet() = packet;
+    return call.write(response);
+  });
+  const std::jthread accepting([&] { Accept(listener, call, tunnel); });
+  for (api::ConnectAgentRequest request; call.read(request);) {
+    tunnel.Deliver(request.packet());
+  }
+  call.cancel();
+  shutdown(listener.get(), SHUT_RDWR);
+  return absl::OkStatus();
+}
+
+absl::Status Loans::Add(const storage::Version& version) {
+  const std::scoped_lock lock(mutex_);
+  const std::string& owner = version.about.owner();
+  if (owners_.contains(version.spec())) {
+    return absl::AlreadyExistsError(
+        version.spec() + " is connected already; stop that one first");
+  }
+  if (std::ranges::count_if(owners_, [&](const auto& loan) {
+        return loan.second == owner;
+      }) >= kMaxLoansEach) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("a user may connect ", kMaxLoansEach, " agents at once"));
+  }
+  owners_[version.spec()] = owner;
+  return absl::OkStatus();
+}
+
+bool Loans::Has(const std::string& agent) const {
+  const std::scoped_lock lock(mutex_);
+  return owners_.contains(agent);
+}
+
+int Loans::size() const {
+  const std::scoped_lock lock(mutex_);
+  return static_cast<int>(owners_.size());
+}
+
+// Short enough for a socket, wherever the folder is.
+std::string Loans::Path(const std::string& agent) const {
+  return absl::StrCat("/proc/self/fd/", folder_.get(), "/",
+                      ToHex(Hasher("loan").Add(agent).Finish()));
+}
+
+}  // namespace unoref

@@ -1,0 +1,66 @@
+#ifndef REFEREE_SERVER_SERVER_H_
+#define REFEREE_SERVER_SERVER_H_
+
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "referee/server/data_folder.h"
+#include "referee/server/grpc_server.h"
+#include "referee/worker/worker.h"
+#include "replay/site/http.h"
+#include "storage/private_postgres.h"
+
+namespace unoref {
+
+// All of `unoref serve`. Destroying it stops it gracefully, but waits for any
+// build that is under way.
+class Server final : private Foreman {
+ public:
+  struct Settings {
+    std::string data;
+    std::string database;  // Empty for a private one.
+    HostAndPort grpc;
+    HostAndPort http;
+    std::string certificate_file;  // These two turn TLS on.
+    std::string key_file;
+    Limits limits;
+    bool has_worker = true;
+    bool plays_ladder = false;
+  };
+
+  static absl::StatusOr<std::unique_ptr<Server>> Start(
+      const Settings& settings);
+  ~Server() override;
+
+  std::string grpc_address() const { return grpc_->address().text(); }
+  std::string http_url() const { return http_->url(); }
+  std::string token_file() const { return data_.token_file(); }
+
+ private:
+  explicit Server(DataFolder data) : data_(std::move(data)) {}
+
+  absl::Status OpenDatabase(const std::string& url);
+  absl::Status Listen(const Settings& settings);
+  void KeepHouse(const std::stop_token& stop);
+
+  absl::StatusOr<api::LeaseMatchesResponse> Lease(
+      const api::LeaseMatchesRequest& request) override;
+  absl::Status Report(const api::ReportMatchesRequest& request,
+                      const std::vector<MatchResult>& results) override;
+  absl::StatusOr<std::string> Download(const std::string& agent) override;
+
+  // Each needs those above it.
+  const DataFolder data_;
+  std::unique_ptr<PrivatePostgres> postgres_;
+  std::unique_ptr<Database> database_;
+  std::unique_ptr<Service> service_;
+  std::unique_ptr<GrpcServer> grpc_;
+  std::unique_ptr<HttpServer> http_;
+  std::jthread housekeeper_;
+  std::unique_ptr<Worker> worker_;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_SERVER_SERVER_H_

@@ -1,0 +1,60 @@
+#include "referee/server/stored_log.h"
+
+#include "absl/strings/str_join.h"
+#include "referee/log/memory_folder.h"
+#include "replay/audit.h"
+#include "replay/match_replay.h"
+#include "replay/site/tournament_json.h"
+#include "replay/summary_text.h"
+
+namespace unoref {
+
+absl::StatusOr<RunState> ReadStoredRun(std::string run_file) {
+  return ReadRunFile(MemoryFolder(kRunFile, std::move(run_file)));
+}
+
+absl::StatusOr<std::vector<MatchResult>> ReplayChunk(const Plan& plan,
+                                                     std::string frames) {
+  const int64_t size = std::ssize(frames);
+  const MemoryFolder folder("chunk", std::move(frames));
+  FrameReader reader(folder, "chunk", 0, size);
+  std::vector<MatchResult> results;
+  std::unique_ptr<Table> table;
+  stored::MatchRecord record;
+  while (true) {
+    ASSIGN_OR_RETURN(const std::optional<Frame> frame, reader.Next());
+    if (!frame) break;
+    if (const auto problem = ReplayFrame(plan, *frame, table, record)) {
+      return absl::DataLossError(problem->ToText());
+    }
+    if (table->match().over())
+      results.push_back(std::exchange(table, nullptr)->TakeResult());
+  }
+  if (table || reader.offset() < size) {
+    return absl::DataLossError("the last match is cut short");
+  }
+  return results;
+}
+
+storage::Ending Summarise(const api::Tournament& about, const RunState& state,
+                          const std::vector<std::string>& notices) {
+  const Tournament& tournament = *state.tournament;
+  Json json = TournamentJson(about.id(), about.title(), tournament, state.file,
+                             /*loading=*/false);
+  json["notices"] = notices;
+  return {about.state(), "", Dump(json),
+          SummaryText(tournament, state.file, Standings(tournament))};
+}
+
+std::string TitleOf(const Plan& plan) {
+  const int shown = plan.agents() <= 3 ? plan.agents() - 1 : 2;
+  std::vector<std::string> names(shown);
+  for (int agent = 0; agent < shown; ++agent) names[agent] = plan.name(agent);
+  return absl::StrCat(kFormatNames[plan.schedule().format() - 1], ": ",
+                      absl::StrJoin(names, ", "), " and ",
+                      plan.agents() <= 3
+                          ? plan.name(shown)
+                          : absl::StrCat(plan.agents() - shown, " more"));
+}
+
+}  // namespace unoref

@@ -1,0 +1,223 @@
+#include "referee/server/tournaments.h"
+
+#include <google/protobuf/util/json_util.h>
+
+#include <thread>
+
+#include "referee/log/memory_folder.h"
+#include "referee/server/entry.h"
+#include "referee/server/messages.h"
+#include "referee/server/stored_archive.h"
+#include "referee/server/telemetry.h"
+#include "referee/tournament/names.h"
+#include "replay/match_replay.h"
+#include "storage/chunks.h"
+
+namespace unoref {
+namespace {
+
+using Created = api::CreateTournamentResponse;
+
+Created Settled(const Plan& plan) {
+  Created response;
+  *response.mutable_header() = plan.header;
+  response.mutable_header()->clear_secret();
+  response.set_commitment(ToHex(plan.commitment));
+  return response;
+}
+
+absl::StatusOr<Created> Repeat(Transaction& t, const Caller& caller,
+                               const std::string& request_id) {
+  ASSIGN_OR_RETURN(const api::Tournament about,
+                   storage::FindRequest(t, caller.name, request_id));
+  ASSIGN_OR_RETURN(std::string run_file, storage::ReadRunFile(t, about.id()));
+  ASSIGN_OR_RETURN(const RunState state, ReadStoredRun(std::move(run_file)));
+  Created response = Settled(*state.plan);
+  *response.mutable_tournament() = about;
+  return response;
+}
+
+absl::StatusOr<storage::NewTournament> Draft(const Plan& plan) {
+  MemoryFolder folder(kRunFile, "");
+  RETURN_IF_ERROR(RunFile::Create(folder, plan.header).status());
+  storage::NewTournament draft = {
+      .about = {}, .request_id = "", .run_file = folder.bytes(kRunFile)};
+  draft.about.set_title(TitleOf(plan));
+  draft.about.set_size(Tournament(plan).size());
+  for (const stored::Agent& agent : plan.header.agents()) {
+    if (agent.version() > 0) draft.entrants.push_back(HostedName(agent));
+  }
+  return draft;
+}
+
+class EventPage final : public Witness {
+ public:
+  EventPage(int after, int size) : after_(after), last_(after + size) {}
+
+  void OnEvent(const Table& table, const Event& event) override {
+    if (table.event_count() > last_) {
+      response.set_next_page_token(absl::StrCat(last_));
+    } else if (table.event_count() > after_) {
+      ToWire(event, *response.add_events());
+    }
+  }
+
+  api::ListEventsResponse response;
+
+ private:
+  int after_;
+  int last_;
+};
+
+}  // namespace
+
+absl::StatusOr<Created> Tournaments::Create(
+    const Caller& caller, const api::CreateTournamentRequest& request,
+    api::Tournament::Origin origin) {
+  ASSIGN_OR_RETURN(const std::string id, RequestId(request.request_id()));
+  const auto repeat = [&](Transaction& t) { return Repeat(t, caller, id); };
+  if (auto found = database_.Fetch(repeat); !absl::IsNotFound(found.status()))
+    return found;
+  ASSIGN_OR_RETURN(const stored::Header header,
+                   MakeHeader(caller, request, agents_));
+  ASSIGN_OR_RETURN(const auto plan, Plan::Make(header));
+  if (!has_worker_ && std::ranges::any_of(header.agents(), IsNearby)) {
+    return BadInput(
+        "this server has --no-worker, so it cannot reach an address or a "
+        "connected agent");
+  }
+  Created response = Settled(*plan);
+  if (request.dry_run()) return response;
+  ASSIGN_OR_RETURN(storage::NewTournament draft, Draft(*plan));
+  draft.request_id = id;
+  draft.about.set_owner(caller.name);
+  draft.about.set_origin(origin);
+  const auto added =
+      database_.Fetch([&](Transaction& t) -> absl::StatusOr<api::Tournament> {
+        RETURN_IF_ERROR(limits_.Check(t, caller, std::ssize(draft.run_file),
+                                      draft.about.size()));
+        return storage::AddTournament(t, draft);
+      });
+  if (absl::IsAlreadyExists(added.status())) return database_.Fetch(repeat);
+  ASSIGN_OR_RETURN(*response.mutable_tournament(), added);
+  Log("created", {{"tournament", added->id()},
+                  {"owner", caller.name},
+                  {"matches", added->size()}});
+  scheduler_.Refresh().IgnoreError();  // The server does it again soon.
+  return response;
+}
+
+absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
+    const Caller& caller, const api::CancelTournamentRequest& request) {
+  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.id()));
+  RETURN_IF_ERROR(caller.MustOwn(about.owner(), "tournament " + about.id()));
+  if (about.state() == api::Tournament::STATE_RUNNING) {
+    const auto contest = scheduler_.Find(about.id());
+    if (!contest)
+      return absl::UnavailableError(
+          "the tournament is being loaded; try again");
+    RETURN_IF_ERROR(contest->Cancel());
+  }
+  api::CancelTournamentResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.id()));
+  return response;
+}
+
+absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
+    const api::ListTournamentsRequest& request) {
+  ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
+  ASSIGN_OR_RETURN(const int before,
+                   PageNumber(request.page_token(), kNoBound));
+  ASSIGN_OR_RETURN(const auto found, database_.Fetch([&](Transaction& t) {
+    return storage::ListTournaments(t, request.agent(), before, size);
+  }));
+  api::ListTournamentsResponse response;
+  response.mutable_tournaments()->Add(found.begin(), found.end());
+  if (std::ssize(found) == size)
+    response.set_next_page_token(found.back().id());
+  return response;
+}
+
+absl::StatusOr<api::GetTournamentResponse> Tournaments::Get(
+    const api::GetTournamentRequest& request) {
+  api::GetTournamentResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.id()));
+  ASSIGN_OR_RETURN(const storage::Ending summary,
+                   FindSummary(database_, scheduler_, request.id()));
+  google::protobuf::util::JsonParseOptions options;
+  options.ignore_unknown_fields = true;
+  if (!google::protobuf::util::JsonStringToMessage(
+           summary.description, response.mutable_summary(), options)
+           .ok()) {
+    return absl::DataLossError("the tournament's summary cannot be read");
+  }
+  response.set_text(summary.summary);
+  return response;
+}
+
+absl::Status Tournaments::Watch(
+    const api::WatchTournamentRequest& request,
+    absl::FunctionRef<bool(const api::WatchTournamentResponse&)> send) {
+  size_t told = 0;
+  for (int wait_ms = 10;; wait_ms = std::min(wait_ms + 10, 250)) {
+    api::WatchTournamentResponse response;
+    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.id()));
+    const bool running =
+        response.tournament().state() == api::Tournament::STATE_RUNNING;
+    std::vector<std::string> notices;
+    if (!running) {
+      ASSIGN_OR_RETURN(const auto ending,
+                       FindSummary(database_, scheduler_, request.id()));
+      notices = Json::parse(ending.description)["notices"];
+    } else if (const auto contest = scheduler_.Find(request.id())) {
+      notices = contest->notices();
+    }
+    for (; told < notices.size(); ++told) response.add_notices(notices[told]);
+    if (!send(response))
+      return absl::UnavailableError("the server is stopping");
+    if (!running) return absl::OkStatus();
+    std::this_thread::sleep_for(std::chrono::milliseconds(wait_ms));
+  }
+}
+
+absl::StatusOr<api::ListMatchesResponse> Tournaments::Matches(
+    const api::ListMatchesRequest& request) {
+  ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
+  ASSIGN_OR_RETURN(const int after, PageNumber(request.page_token(), 0));
+  ASSIGN_OR_RETURN(const auto archive, OpenStoredArchive(database_, scheduler_,
+                                                         request.tournament()));
+  MatchFilter filter = {.lost = request.lost(), .faults = request.faults()};
+  if (!request.agent().empty()) {
+    ASSIGN_OR_RETURN(filter.agent, archive->plan().FindAgent(request.agent()));
+  } else if (filter.lost) {
+    return BadInput("lost: it needs an agent");
+  }
+  ASSIGN_OR_RETURN(const MatchPage page, archive->List(filter, after, size));
+  api::ListMatchesResponse response;
+  for (const MatchResult& result : page.matches) {
+    *response.add_matches() = storage::ToMessage(archive->plan(), result);
+  }
+  if (page.next) response.set_next_page_token(absl::StrCat(*page.next));
+  return response;
+}
+
+absl::StatusOr<api::ListEventsResponse> Tournaments::Events(
+    const api::ListEventsRequest& request) {
+  ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
+  ASSIGN_OR_RETURN(const int after, PageNumber(request.page_token(), 0));
+  if (request.match() < 1) return NoSuchMatch(request.match());
+  ASSIGN_OR_RETURN(const auto archive, OpenStoredArchive(database_, scheduler_,
+                                                         request.tournament()));
+  ASSIGN_OR_RETURN(const auto folder, archive->FolderOf(request.match()));
+  EventPage page(after, size);
+  RETURN_IF_ERROR(
+      ReplayMatch(*folder, archive->plan(), request.match(), &page).status());
+  return std::move(page.response);
+}
+
+absl::StatusOr<api::Tournament> Tournaments::Find(const std::string& id) {
+  return database_.Fetch(
+      [&](Transaction& t) { return storage::FindTournament(t, id); });
+}
+
+}  // namespace unoref

@@ -1,0 +1,15 @@
+#ifndef REFEREE_SERVER_WEB_H_
+#define REFEREE_SERVER_WEB_H_
+
+#include "referee/server/service.h"
+#include "replay/site/http.h"
+
+namespace unoref {
+
+// The pages and routes of `view`, and those that only a server has.
+absl::StatusOr<HttpResponse> AnswerWeb(Service& service,
+                                       const HttpRequest& request);
+
+}  // namespace unoref
+
+#endif  // REFEREE_SERVER_WEB_H_

@@ -1,0 +1,38 @@
+// Agents' names.
+#ifndef REFEREE_TOURNAMENT_NAMES_H_
+#define REFEREE_TOURNAMENT_NAMES_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "referee/log/run_file.h"
+
+namespace unoref {
+
+inline constexpr int kMaxNameLength = 32;
+
+// Up to 32 letters and digits of any script, `_`, `-` and `.`.
+absl::Status CheckName(absl::string_view name, const char* whose);
+inline absl::Status CheckAgentName(absl::string_view name) {
+  return CheckName(name, "an agent");
+}
+
+// The NAME of a server's agent, whose SPEC is NAME@VERSION.
+inline std::string HostedName(const stored::Agent& agent) {
+  return agent.spec().substr(0, agent.spec().find('@'));
+}
+
+// The nearest thing to `text` that is a name.
+std::string ToAgentName(absl::string_view text, int length = kMaxNameLength);
+
+// Reads [NAME=]SPEC. An `=` after a `:` or a `/` belongs to a command or a
+// path.
+absl::StatusOr<stored::Agent> SplitName(const std::string& text);
+
+// Gives each agent without a name its stem, numbered if that is not its alone.
+void NameTheRest(const std::vector<std::string>& stems, stored::Header& header);
+
+}  // namespace unoref
+
+#endif  // REFEREE_TOURNAMENT_NAMES_H_

@@ -1,0 +1,129 @@
+#include "referee/worker/agent_cache.h"
+
+#include <fstream>
+#include <map>
+
+#include "absl/strings/str_replace.h"
+#include "referee/chance/hash.h"
+#include "referee/status_macros.h"
+#include "referee/transport/build.h"
+#include "referee/worker/upload.h"
+
+namespace unoref {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxAgentsKept = 256;
+
+// An agent's home has its folder, `files`. The build can change anything there,
+// so the two files that are read here are kept beside it.
+constexpr const char* kBuiltMark = "built";
+
+absl::StatusOr<Spec> ReadSpec(const fs::path& home, const std::string& name) {
+  absl::StatusOr<Spec> spec = ParseSpec(".", home);
+  if (!spec.ok()) {
+    return BadInput(absl::StrReplaceAll(spec.status().message(),
+                                        {{(home / "").native(), ""}}));
+  }
+  spec->stem = name;
+  spec->directory = home / "files";
+  spec->sandboxed = true;
+  return spec;
+}
+
+absl::StatusOr<AgentCache::Built> Install(const fs::path& home,
+                                          const std::string& name,
+                                          absl::string_view upload) {
+  ASSIGN_OR_RETURN(const fs::path root, Unpack(upload, home / "unpacked"));
+  std::error_code error;
+  fs::copy_file(root / "agent.toml", home / "agent.toml", error);
+  if (!error) fs::rename(root, home / "files", error);
+  if (error) return absl::UnavailableError("cannot unpack: " + error.message());
+  AgentCache::Built built = {.spec = {}, .fresh = true};
+  ASSIGN_OR_RETURN(built.spec, ReadSpec(home, name));
+  if (!built.spec.build.empty()) {
+    ASSIGN_OR_RETURN(built.output, Build(built.spec, name));
+  }
+  std::ofstream(home / kBuiltMark).flush();
+  return built;
+}
+
+}  // namespace
+
+std::string HashUpload(absl::string_view upload) {
+  return std::string(Bytes(Hasher("upload").Add(upload).Finish()));
+}
+
+AgentCache::AgentCache(const fs::path& folder)
+    : folder_(fs::weakly_canonical(folder)) {
+  std::error_code error;
+  for (const auto& home : fs::directory_iterator(folder_, error)) {
+    if (!fs::exists(home.path() / kBuiltMark, error)) RemoveTree(home);
+  }
+}
+
+absl::StatusOr<AgentCache::Built> AgentCache::Get(
+    const std::string& name, const std::string& upload_hash,
+    absl::FunctionRef<absl::StatusOr<std::string>()> download) {
+  const fs::path home = Home(name, upload_hash);
+  const auto turn = turns_.Await(home);
+  std::error_code missing;
+  fs::last_write_time(home / kBuiltMark, fs::file_time_type::clock::now(),
+                      missing);
+  if (!missing) {
+    ASSIGN_OR_RETURN(Spec spec, ReadSpec(home, name));
+    return Built{std::move(spec)};
+  }
+  ASSIGN_OR_RETURN(const std::string upload, download());
+  if (HashUpload(upload) != upload_hash) {
+    return absl::DataLossError("the upload of " + name +
+                               " is not the one that was entered");
+  }
+  EvictOldest();
+  absl::StatusOr<Built> built = Install(home, name, upload);
+  if (!built.ok()) RemoveTree(home);
+  return built;
+}
+
+void AgentCache::Remove(const std::string& name,
+                        const std::string& upload_hash) {
+  const fs::path home = Home(name, upload_hash);
+  const auto turn = turns_.Await(home);
+  RemoveTree(home);
+}
+
+fs::path AgentCache::Home(const std::string& name,
+                          const std::string& upload_hash) const {
+  return folder_ / ToHex(Hasher("home").Add(upload_hash).Add(name).Finish())
+                       .substr(0, 32);
+}
+
+void AgentCache::EvictOldest() const {
+  std::multimap<fs::file_time_type, fs::path> by_use;
+  std::error_code error;
+  for (const auto& home : fs::directory_iterator(folder_, error)) {
+    const auto used = fs::last_write_time(home.path() / kBuiltMark, error);
+    if (!error) by_use.emplace(used, home);
+  }
+  if (by_use.size() < kMaxAgentsKept) return;
+  fs::remove(by_use.begin()->second / kBuiltMark, error);
+  RemoveTree(by_use.begin()->second);
+}
+
+void RemoveTree(const fs::path& path) {
+  std::error_code error;
+  const auto open_up = [&](const fs::path& entry) {
+    std::error_code ignored;
+    if (!fs::is_directory(fs::symlink_status(entry, ignored))) return;
+    fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add,
+                    ignored);
+  };
+  for (fs::recursive_directory_iterator entry(path, error), end;
+       !error && entry != end; entry.increment(error)) {
+    open_up(*entry);
+  }
+  fs::remove_all(path, error);
+}
+
+}  // namespace unoref

@@ -1,0 +1,50 @@
+#ifndef REFEREE_WORKER_AGENT_CACHE_H_
+#define REFEREE_WORKER_AGENT_CACHE_H_
+
+#include <filesystem>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "referee/transport/spec.h"
+#include "referee/worker/turns.h"
+
+namespace unoref {
+
+std::string HashUpload(absl::string_view upload);
+
+// Submitted agents, unpacked and built in the sandbox. It keeps those used most
+// lately. It may be used from any threads at once, but by one process.
+class AgentCache {
+ public:
+  struct Built {
+    Spec spec;  // Sandboxed.
+    bool fresh = false;
+    std::string output = {};  // Of the build, if it is fresh.
+  };
+
+  // Clears away builds that were cut short.
+  explicit AgentCache(const std::filesystem::path& folder);
+
+  // An upload that cannot be unpacked or built is InvalidArgument, and leaves
+  // nothing behind.
+  absl::StatusOr<Built> Get(
+      const std::string& name, const std::string& upload_hash,
+      absl::FunctionRef<absl::StatusOr<std::string>()> download);
+  void Remove(const std::string& name, const std::string& upload_hash);
+
+ private:
+  std::filesystem::path Home(const std::string& name,
+                             const std::string& upload_hash) const;
+  void EvictOldest() const;
+
+  const std::filesystem::path folder_;
+  Turns turns_{1024};
+};
+
+// Removes a tree, whatever its modes are.
+void RemoveTree(const std::filesystem::path& path);
+
+}  // namespace unoref
+
+#endif  // REFEREE_WORKER_AGENT_CACHE_H_

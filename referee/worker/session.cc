@@ -1,0 +1,193 @@
+#include "referee/worker/session.h"
+
+#include <sys/mman.h>
+
+#include "referee/match/cores.h"
+#include "referee/status_macros.h"
+#include "referee/text/display.h"
+#include "referee/tournament/names.h"
+#include "referee/transport/capped_output.h"
+
+namespace unoref {
+namespace {
+
+constexpr size_t kReportSize = size_t{1} << 20;
+constexpr size_t kMaxNoteBytes = size_t{1} << 20;
+constexpr int64_t kOutputTail = int64_t{32} << 10;
+
+std::set<int> AgentsOf(const api::Lease& lease) {
+  std::set<int> agents;
+  for (const auto& fixture : lease.fixtures()) {
+    agents.insert(fixture.agents().begin(), fixture.agents().end());
+  }
+  return agents;
+}
+
+}  // namespace
+
+bool IsBuiltin(const stored::Agent& agent) {
+  return agent.spec().starts_with("builtin:");
+}
+
+absl::StatusOr<std::unique_ptr<Session>> Session::Make(
+    const api::Lease& lease) {
+  ASSIGN_OR_RETURN(auto plan, Plan::Make(lease.header()));
+  return std::unique_ptr<Session>(new Session(lease, std::move(plan)));
+}
+
+Session::Session(const api::Lease& lease, std::unique_ptr<const Plan> plan)
+    : tournament_(lease.tournament()),
+      plan_(std::move(plan)),
+      agents_(AgentsOf(lease)) {
+  const bool all = builtin_only() || plan_->agents() <= kMaxAgentsUp;
+  for (int agent = 0; all && agent < plan_->agents(); ++agent)
+    agents_.insert(agent);
+}
+
+bool Session::builtin_only() const {
+  return std::ranges::all_of(plan_->header.agents(), IsBuiltin);
+}
+
+bool Session::CanPlay(const api::Lease& lease) const {
+  return lease.tournament() == tournament_ &&
+         lease.header().secret() == plan_->header.secret() &&
+         std::ranges::includes(agents_, AgentsOf(lease));
+}
+
+absl::Status Session::Play(const api::Lease& lease, AgentCache& cache,
+                           Foreman& foreman) {
+  if (!driver_) RETURN_IF_ERROR(StartAgents(cache, foreman));
+  for (const auto& given : lease.fixtures()) {
+    upcoming_.push_back(
+        {.match = given.match(), .deal = given.deal(), .agents = {}});
+    for (const int agent : given.agents())
+      upcoming_.back().agents.push_back(agent);
+  }
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const Fixture& fixture : upcoming_) records_[fixture.match] = {};
+  }
+  for (unfinished_ = lease.fixtures_size(); unfinished_ > 0; driver_->Play()) {
+    RETURN_IF_ERROR(Listen());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Session::Listen() {
+  driver_->Listen();
+  // The agents may be going down with us, which is no fault of theirs.
+  if (stopped_) return absl::CancelledError();
+  return network_ ? network_->status() : absl::OkStatus();
+}
+
+absl::StatusOr<Spec> Session::Prepare(int agent, AgentCache& cache,
+                                      Foreman& foreman) const {
+  const stored::Agent& entry = plan_->header.agents(agent);
+  if (!agents_.contains(agent)) return ParseSpec("builtin:random", "/");
+  if (entry.version() > 0) {
+    ASSIGN_OR_RETURN(AgentCache::Built built,
+                     cache.Get(HostedName(entry), entry.content_hash(),
+                               [&] { return foreman.Download(entry.spec()); }));
+    return std::move(built.spec);
+  }
+  ASSIGN_OR_RETURN(Spec spec, ParseSpec(entry.spec(), "/"));
+  if (!spec.command.empty()) return BadInput("a worker runs no command");
+  return spec;
+}
+
+absl::Status Session::StartAgents(AgentCache& cache, Foreman& foreman) {
+  const Timing timing = plan_->timing();
+  // Under --strict, each bot that is thinking has a core.
+  Driver::Settings settings = {.entrants = {},
+                               .timing = timing,
+                               .concurrency = builtin_only()  ? 1
+                                              : timing.strict ? CoreCount()
+                                                              : 0,
+                               .max_note_bytes = kMaxNoteBytes};
+  std::vector<Endpoint> endpoints;
+  for (int agent = 0; agent < plan_->agents() && !stopped_; ++agent) {
+    const absl::StatusOr<Spec> spec = Prepare(agent, cache, foreman);
+    // Its output is its owner's, so only the first line may be told.
+    if (const absl::string_view error = spec.status().message(); !spec.ok()) {
+      return {spec.status().code(),
+              absl::StrCat(plan_->name(agent), ": ",
+                           error.substr(0, error.find('\n')))};
+    }
+    settings.entrants.push_back({spec->bot, FirstId()});
+    endpoints.push_back({*spec, ""});
+    if (spec->command.empty()) continue;
+    outputs_[agent].file = Descriptor(memfd_create("output", MFD_CLOEXEC));
+    endpoints.back().output_path =
+        absl::StrCat("/proc/self/fd/", outputs_[agent].file.get());
+  }
+  if (stopped_) return absl::CancelledError();
+  if (!builtin_only()) network_ = Switchboard::Make(std::move(endpoints));
+  driver_ =
+      std::make_unique<Driver>(plan_->setup, settings, clock_, network_.get(),
+                               static_cast<Organiser&>(*this));
+  for (int agent = 0; agent < plan_->agents(); ++agent) {
+    const Line* line = driver_->line(agent);
+    while (line != nullptr && line->starting()) RETURN_IF_ERROR(Listen());
+    if (line != nullptr && line->start_failure()) {
+      Notice({agent,
+              "did not start, and is retired: it " + *line->start_failure()});
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::unique_ptr<Table> Session::NextTable() {
+  if (upcoming_.empty()) return nullptr;
+  auto table = std::make_unique<Table>(plan_->setup, upcoming_.front());
+  upcoming_.pop_front();
+  return table;
+}
+
+void Session::Store(int match, absl::string_view frame,
+                    std::optional<MatchResult> result) {
+  if (result) --unfinished_;
+  const std::scoped_lock lock(mutex_);
+  Record& record = records_[match];
+  absl::StrAppend(&record.frames, frame);
+  record.result = std::move(result);
+}
+
+// Notices are public at once, and a note may tell of cards that are in play.
+void Session::Notice(AgentNotice notice) {
+  const std::scoped_lock lock(mutex_);
+  notices_.push_back(
+      absl::StrCat("Agent ", plan_->name(notice.agent), " ", notice.text));
+}
+
+std::vector<MatchResult> Session::Harvest(api::ReportMatchesRequest& report) {
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& notice : std::exchange(notices_, {})) {
+    report.add_notices(Printable(notice));
+  }
+  std::vector<MatchResult> results;
+  while (!records_.empty() && report.frames().size() < kReportSize) {
+    const auto end = std::next(records_.begin(), plan_->deal_size());
+    const auto over = [](const auto& entry) {
+      return entry.second.result.has_value();
+    };
+    if (!std::all_of(records_.begin(), end, over)) break;
+    for (auto entry = records_.begin(); entry != end;
+         entry = records_.erase(entry)) {
+      *report.mutable_frames() += entry->second.frames;
+      results.push_back(*std::move(entry->second.result));
+    }
+  }
+  return results;
+}
+
+void Session::AddOutputs(api::ReportMatchesRequest& report) {
+  for (auto& [agent, output] : outputs_) {
+    const int64_t size = lseek(output.file.get(), 0, SEEK_END);
+    if (std::exchange(output.reported, size) == size) continue;
+    api::ReportMatchesRequest::Output& added = *report.add_outputs();
+    added.set_agent(agent);
+    added.set_text(ReadEnd(output.file.get(), kOutputTail));
+  }
+}
+
+}  // namespace unoref

@@ -1,0 +1,40 @@
+#ifndef REFEREE_WORKER_TURNS_H_
+#define REFEREE_WORKER_TURNS_H_
+
+#include <condition_variable>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "absl/cleanup/cleanup.h"
+
+namespace unoref {
+
+// A lock for each key, of which only so many are held at once.
+class Turns {
+ public:
+  explicit Turns(size_t most) : most_(most) {}
+
+  // The turn lasts as long as the result.
+  [[nodiscard]] auto Await(const std::string& key) {
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock,
+                [&] { return taken_.size() < most_ && !taken_.contains(key); });
+    taken_.insert(key);
+    return absl::Cleanup([this, key] {
+      const std::scoped_lock ending(mutex_);
+      taken_.erase(key);
+      ended_.notify_all();
+    });
+  }
+
+ private:
+  const size_t most_;
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_WORKER_TURNS_H_

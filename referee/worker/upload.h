@@ -1,0 +1,29 @@
+// An agent's folder as one archive.
+#ifndef REFEREE_WORKER_UPLOAD_H_
+#define REFEREE_WORKER_UPLOAD_H_
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace unoref {
+
+inline constexpr size_t kMaxUploadSize = size_t{32} << 20;
+inline constexpr size_t kMaxUnpackedSize = size_t{256} << 20;
+inline constexpr int kMaxUploadEntries = 20'000;
+
+// A compressed tar of the files that ListFolder names.
+absl::StatusOr<std::string> Pack(const std::string& folder);
+
+// Takes any bytes at all, and writes only inside the new folder `scratch`.
+// Returns the folder in it that has the agent.toml. Every file may be run, and
+// scripts lose their carriage returns.
+absl::StatusOr<std::filesystem::path> Unpack(
+    absl::string_view upload, const std::filesystem::path& scratch);
+
+}  // namespace unoref
+
+#endif  // REFEREE_WORKER_UPLOAD_H_

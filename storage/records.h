@@ -1,0 +1,31 @@
+// The queries return the service's own messages where those fit.
+#ifndef STORAGE_RECORDS_H_
+#define STORAGE_RECORDS_H_
+
+#include "storage/database.h"
+#include "unoref/service/v1/service.pb.h"
+
+namespace unoref {
+
+namespace api = ::unoref::service::v1;
+
+template <typename Record>
+absl::StatusOr<std::vector<Record>> ReadEach(const absl::StatusOr<Rows>& rows,
+                                             Record (*read)(const Row&)) {
+  RETURN_IF_ERROR(rows.status());
+  std::vector<Record> records;
+  for (const Row& row : *rows) records.push_back(read(row));
+  return records;
+}
+
+// NotFound, as "there is no WHAT", if there is no row.
+inline absl::StatusOr<Row> OnlyRow(absl::StatusOr<Rows> rows,
+                                   const std::string& what) {
+  RETURN_IF_ERROR(rows.status());
+  if (rows->empty()) return absl::NotFoundError("there is no " + what);
+  return std::move(rows->front());
+}
+
+}  // namespace unoref
+
+#endif  // STORAGE_RECORDS_H_

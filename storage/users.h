@@ -1,0 +1,34 @@
+#ifndef STORAGE_USERS_H_
+#define STORAGE_USERS_H_
+
+#include "referee/chance/hash.h"
+#include "storage/records.h"
+
+namespace unoref::storage {
+
+inline constexpr const char* kAdministrator = "admin";
+
+// False if the name has another token, or had this one revoked.
+absl::StatusOr<bool> AddUser(Transaction& t, const api::User& user,
+                             const Hash& token_hash);
+// False if there is no such user.
+absl::StatusOr<bool> RevokeUser(Transaction& t, const std::string& name);
+
+absl::StatusOr<std::optional<api::User>> FindUser(Transaction& t,
+                                                  const Hash& token_hash);
+absl::StatusOr<std::vector<api::User>> ListUsers(Transaction& t,
+                                                 const std::string& after,
+                                                 int limit);
+
+struct Usage {
+  int64_t stored_bytes;
+  int64_t queued_matches;
+  int64_t running_tournaments;
+};
+
+// Until the transaction ends, another for this user waits here.
+absl::StatusOr<Usage> LockUsage(Transaction& t, const std::string& name);
+
+}  // namespace unoref::storage
+
+#endif  // STORAGE_USERS_H_

@@ -1,0 +1,86 @@
+"""A real server, with its own PostgreSQL, and ways to call it."""
+
+import contextlib
+import importlib
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import grpc
+from harness import UNOREF, background, report, unoref, words
+
+LISTEN = "--listen 127.0.0.1:0 --http 127.0.0.1:0"
+
+
+class Server:
+    def __init__(self, process, log):
+        line = process.stdout.readline()
+        assert line, log.read_text()
+        ready = json.loads(line)
+        self.process, self.log, self.address, self.url = process, log, ready["grpc"], ready["http"]
+        self.data = Path(ready["token_file"]).parent
+        self.admin = Path(ready["token_file"]).read_text().strip()
+
+    def environment(self, token):
+        return os.environ | {"UNOREF_SERVER": self.address, "UNOREF_TOKEN": token}
+
+    def unoref(self, token, *parts, status=0):
+        return unoref(*parts, status=status, env=self.environment(token))
+
+    def report(self, token, *parts, status=0):
+        return json.loads(self.unoref(token, *parts, "--json", status=status).stdout)
+
+    def started(self, token, *parts):
+        return background([UNOREF, *words(*parts)], env=self.environment(token))
+
+    def add_user(self, name, *flags):
+        return self.report(self.admin, "user add", name, *flags)["users"][0]["token"]
+
+    def call(self, token, method, **fields):
+        """Makes a call of any kind with one request, and returns the first response."""
+        messages = service_messages()
+        request = getattr(messages, method + "Request")(**fields)
+        parse = getattr(messages, method + "Response").FromString
+        with grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)]) as channel:
+            stream = channel.stream_stream(f"/unoref.service.v1.RefereeService/{method}")
+            metadata = [("authorization", f"Bearer {token}")] if token else []
+            return parse(next(stream(iter([request.SerializeToString()]), metadata=metadata)))
+
+    def code(self, token, method, **fields):
+        try:
+            self.call(token, method, **fields)
+        except grpc.RpcError as error:
+            return error.code().name
+        return "OK"
+
+    def sql(self, query):
+        command = ["psql", "-h", "/proc/self/cwd", "-U", "unoref", "-d", "postgres", "-Atc", query]
+        return subprocess.check_output(command, cwd=self.data / "postgres", text=True).strip()
+
+    def verified(self, tournament, out="exported"):
+        self.unoref("", "export", tournament, "--out", out)
+        return report("verify", out)
+
+
+@contextlib.contextmanager
+def hosting(data, *flags, **options):
+    log = Path(f"{data}.log")
+    command = [UNOREF, *words("serve --json --data", [data], LISTEN, *flags)]
+    with log.open("a") as errors, background(command, stderr=errors, **options) as process:
+        yield Server(process, log)
+        if process.poll() is None:
+            process.terminate()
+            assert process.wait() == 0, log.read_text()
+
+
+def service_messages():
+    return importlib.import_module("unoref.service.v1.service_pb2")
+
+
+def bot_folder(name, run="unoref agent random", build=None):
+    """An agent that is quick to check."""
+    Path(name).mkdir()
+    lines = [f"run = '{run}'"] + ([f"build = '{build}'"] if build else [])
+    Path(name, "agent.toml").write_text("\n".join(lines))
+    return name

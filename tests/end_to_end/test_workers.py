@@ -1,0 +1,113 @@
+"""Workers, and a server, a worker and a database that die."""
+
+import contextlib
+import os
+import shutil
+import signal
+import struct
+from pathlib import Path
+
+import grpc
+from harness import agents, faults, http, play, unoref, wait_for
+from hosting import bot_folder, hosting
+
+
+def frames_of(folder):
+    """Each match's frames."""
+    data, matches = Path(folder, "matches-00000.unolog").read_bytes(), {}
+    while data:
+        size, match = struct.unpack_from("<Ii", data)
+        matches[match], data = matches.get(match, b"") + data[: size + 21], data[size + 21 :]
+    return matches
+
+
+def test_every_match_is_stored_once_though_each_part_is_killed():
+    flags = "--matches 300 --rule scoring=single_round"
+    slow = bot_folder("slow", "unoref agent careful --delay 1ms")
+    local = play(flags, agents("builtin:careful", "builtin:random"))
+    with contextlib.ExitStack() as stack:
+        server = stack.enter_context(hosting("data", "--no-worker"))
+        again = f"--listen {server.address} --http {server.url.removeprefix('http://')}"
+        server.unoref(server.admin, "submit", slow)
+        token = server.add_user("machine", "--worker")
+        worker = stack.enter_context(server.started(token, "worker --data worker"))
+        table = agents("slow@1", "builtin:random")
+        client = stack.enter_context(server.started(server.admin, "run --seed test", flags, table))
+
+        def finished():
+            with contextlib.suppress(grpc.RpcError):
+                return server.call("", "GetTournament", id="1").tournament.finished
+            return 0
+
+        def see_progress():
+            wait_for(finished)
+            before = finished()
+            wait_for(lambda: finished() > before)
+            assert finished() < 300
+
+        see_progress()
+        os.kill(int(Path("data/postgres/postmaster.pid").read_text().split()[0]), signal.SIGKILL)
+        wait_for(lambda: "recovery" in Path("data/postgres.log").read_text())
+        see_progress()
+        server.process.kill()
+        server.process.wait()
+        server = stack.enter_context(hosting("data", "--no-worker", again))
+        see_progress()
+        worker.kill()
+        worker.wait()
+        stack.enter_context(server.started(token, "worker --data worker"))
+        assert client.wait() == 0, client.stderr.read()
+
+        assert local["digest"] in client.stdout.read()
+        assert server.verified("1")["digest"] == local["digest"]
+        assert server.sql("SELECT sum(last_match - first_match + 1) FROM chunks") == "300"
+        assert set(faults(http(server.url + "/api/tournaments/1")).values()) == {0}
+
+
+def test_a_report_is_verified_and_stored_once():
+    table = ["builtin:careful", "builtin:random"]
+    Path("key").write_text("00" * 32)
+    unoref("run --out honest --secret-file key --matches 8", agents(*table))
+    unoref("run --out forged --seed other --matches 8", agents(*table))
+    honest, forged = frames_of("honest"), frames_of("forged")
+    with hosting("data", "--no-worker") as server:
+        request = {"agents": table, "secret": bytes(32), "schedule": {"matches": 8}}
+        server.call(server.admin, "CreateTournament", **request)
+
+        def lease():
+            return server.call(server.admin, "LeaseMatches").lease
+
+        def send(held, *frames, **fields):
+            fields |= {"lease": held.id, "frames": b"".join(frames)}
+            return server.code(server.admin, "ReportMatches", **fields)
+
+        first = lease()
+        assert [fixture.match for fixture in first.fixtures] == list(range(1, 9))
+        for wrong in (forged[1], honest[2], honest[1][:-1], b"junk" * 9):
+            assert send(first, wrong) == "DATA_LOSS"
+        assert [send(first, honest[1], honest[2]) for _ in range(2)] == ["OK", "OK"]
+        assert send(first, release=True) == "OK"
+        second = lease()
+        assert second.fixtures[0].match == 3
+        assert send(first, honest[3]) == "ABORTED"
+        assert send(second, *(honest[match] for match in range(3, 9))) == "OK"
+        assert send(second, honest[8]) == "ABORTED"
+        assert server.verified("1")["matches"] == 8
+        assert frames_of("exported") == honest
+
+
+def test_a_server_uses_the_database_that_it_is_given_and_refuses_a_newer_one():
+    with hosting("host", "--no-worker") as host:
+        host.sql("CREATE DATABASE given")
+        # A socket's path must be short.
+        os.symlink(host.data / "postgres", socket := Path(os.environ["TMPDIR"], "db"))
+        url = f"postgresql:///given?host={socket}&user=unoref"
+        with hosting("guest", "--database", url) as guest:
+            assert guest.report(guest.admin, "run", agents("builtin:random") * 2)["complete"]
+        assert not Path("guest/postgres").exists()
+        shutil.rmtree("guest")
+        with hosting("guest", "--database", url) as guest:
+            assert guest.verified("1")["matches"] == 100
+        host.sql("INSERT INTO migrations VALUES (999)")
+        newer = url.replace("given", "postgres")
+        assert "use a newer one" in unoref("serve --data other --database", newer, status=2).stderr
