@@ -1,18 +1,36 @@
 import { link, matchPath, tournamentPath } from "./app/address";
 import { get } from "./app/api";
 import type { Site } from "./app/contract";
-import { startRouter } from "./app/router";
-import { startShell } from "./app/shell";
+import { type Route, startRouter } from "./app/router";
+import { showMenu, startShell } from "./app/shell";
 import { openMatch } from "./match/page";
+import { openAgent } from "./service/agent";
+import { openAgents } from "./service/agents";
+import { openLadder } from "./service/ladder";
+import { openSubmit } from "./service/submit";
+import { openTournaments } from "./service/tournaments";
 import { openTournament } from "./tournament/page";
 
-async function home(_: string[], signal: AbortSignal): Promise<string> {
-  const { tournament, match } = await get<Site>("api/site", signal);
-  return link(match ? matchPath(tournament, match) : tournamentPath(tournament));
-}
-
-startRouter(startShell(), [
-  { path: /^$/, open: home },
+const everywhere: Route[] = [
   { path: /^tournaments\/([^/]+)$/, open: openTournament },
   { path: /^tournaments\/([^/]+)\/matches\/([^/]+)$/, open: openMatch },
-]);
+];
+
+const hosted: Route[] = [
+  { path: /^$/, open: () => link("tournaments") },
+  { path: /^tournaments$/, open: openTournaments },
+  { path: /^ladder$/, open: openLadder },
+  { path: /^agents$/, open: openAgents },
+  { path: /^agents\/([^/]+)$/, open: openAgent },
+  { path: /^submit$/, open: openSubmit },
+];
+
+startRouter(startShell(), async (signal) => {
+  const { service, tournament = "", match } = await get<Site>("api/site", signal);
+  if (service) {
+    showMenu({ tournaments: "Tournaments", ladder: "Ladder", agents: "Agents", submit: "Submit" });
+    return [...hosted, ...everywhere];
+  }
+  const home = link(match ? matchPath(tournament, match) : tournamentPath(tournament));
+  return [{ path: /^$/, open: () => home }, ...everywhere];
+});

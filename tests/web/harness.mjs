@@ -1,8 +1,8 @@
-// Real runs, a real `unoref view` and a real Chromium, all cleared away when the tests end.
+// Real runs, a real `unoref view` or `serve`, and a real Chromium, all cleared away when the tests end.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -15,6 +15,7 @@ const children = new Set();
 let browser;
 
 export const scratch = mkdtempSync(path.join(tmpdir(), "unoref-web-"));
+export const quick = ["--rule", "scoring=single_round"];
 export const unruly = [
   "--move-time",
   "30s",
@@ -24,7 +25,7 @@ export const unruly = [
 
 export async function cleanUp() {
   await browser?.close();
-  await Promise.all([...children].map(stop));
+  await Promise.all([...children].map((child) => stop(child)));
   rmSync(scratch, { recursive: true });
 }
 
@@ -46,9 +47,9 @@ export function start(...words) {
   return child;
 }
 
-export async function stop(child) {
+export async function stop(child, signal = "SIGINT") {
   if (!children.has(child)) return;
-  child.kill("SIGINT");
+  child.kill(signal);
   await once(child, "exit");
 }
 
@@ -80,6 +81,18 @@ export async function view(run, address = "127.0.0.1:0") {
 export async function serve(run, ...flags) {
   const summary = json("run", "--seed", "web", "--out", run, ...flags.flat());
   return { summary, ...(await view(run)) };
+}
+
+/** Starts `unoref serve`. From then on, commands go to it as its administrator. */
+export async function host(...flags) {
+  const child = start("serve", "--data", "data", "--listen", 0, "--json", ...flags);
+  for await (const line of createInterface(child.stdout)) {
+    const { grpc, http, token_file } = JSON.parse(line);
+    process.env.UNOREF_SERVER = grpc;
+    process.env.UNOREF_TOKEN = readFileSync(path.resolve(scratch, token_file), "utf8").trim();
+    return { child, origin: new URL(http).origin };
+  }
+  assert.fail("unoref serve ended without listening");
 }
 
 function launch() {
@@ -116,6 +129,18 @@ export async function visit(address, use, { expected, ...options } = {}) {
     errors.filter((error) => !expected?.test(error)),
     [],
   );
+}
+
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+export const within = (page, section) => page.getByRole("region", { name: section, exact: true });
+
+/** Waits until the list of matches has just these. */
+export function listed(page, matches) {
+  assert.ok(matches.length > 0);
+  return page.waitForFunction((wanted) => {
+    const rows = document.querySelectorAll(".results:not([aria-busy]) [data-match]");
+    return [...rows].map((row) => row.dataset.match).join() === wanted;
+  }, matches.join());
 }
 
 export function atMoment(page, moment) {

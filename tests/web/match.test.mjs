@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import {
   atMoment,
@@ -13,6 +14,7 @@ import {
   route,
   scratch,
   serve,
+  start,
   stop,
   unoref,
   unruly,
@@ -131,6 +133,25 @@ test("the address restores the moment and the seat", async () => {
     assert.equal(await page.getByLabel("View").inputValue(), "");
     assert.match(await page.innerText(".result"), /wins the match/);
   });
+});
+
+test("the link button copies the moment, even without the clipboard of a secure page", async () => {
+  const copy = async (page) => {
+    await atMoment(page, 3);
+    await page.evaluate(() => (window.clipboard = navigator.clipboard));
+    for (const moment of [4, 5]) {
+      await press(page, "Next moment");
+      await atMoment(page, moment);
+      await press(page, "Copy a link to this moment");
+      const wanted = party.match(1, `moment=${moment}&seat=1`);
+      await page.waitForSelector(".match-heading .icon-done");
+      assert.equal(await page.evaluate(() => window.clipboard.readText()), wanted);
+      await page.waitForSelector(".match-heading .icon-link");
+      await page.evaluate(() => delete Navigator.prototype.clipboard);
+    }
+  };
+  const permissions = ["clipboard-read", "clipboard-write"];
+  await visit(party.match(1, "moment=3&seat=1"), copy, { permissions });
 });
 
 test("keys and the mouse move through moments, rounds and marks", async () => {
@@ -294,6 +315,38 @@ test("a file for one seat offers no other view", async () => {
       assert.ok(await page.getByLabel("View").isDisabled());
     },
   );
+});
+
+test("a file of an unfinished match goes as far as the log, and names no winner", async () => {
+  const slow = ["--agent", "slow=cmd:unoref agent random --delay 50ms", "--move-time", "30s"];
+  const referee = start(
+    "run",
+    ...bots(1),
+    ...slow,
+    "--rule",
+    "target=100000",
+    "--matches",
+    1,
+    "--out",
+    "torn",
+  );
+  const decided = async () => story("torn", 1).filter(({ decisions }) => decisions.length);
+  while ((await decided().catch(() => [])).length < 3) {
+    assert.equal(referee.exitCode, null);
+    await setTimeout(100);
+  }
+  await stop(referee, "SIGKILL");
+  const moments = await decided();
+  unoref("replay", "torn", "--match", 1, "--html", "torn.html");
+  await visit(pathToFileURL(path.join(scratch, "torn.html")).href, async (page) => {
+    await page.getByText("Unfinished", { exact: true }).waitFor();
+    await page.getByRole("slider").fill(String(moments.at(-1).at));
+    await assertHands(page, moments.at(-1));
+    await page.keyboard.press("End");
+    await atMoment(page, await page.getByRole("slider").getAttribute("max"));
+    assert.doesNotMatch(await page.innerText(".match"), /wins the match/);
+    await assertTidy(page, [1100, 360]);
+  });
 });
 
 test("a match of 200 rounds opens with one page of moments", async () => {

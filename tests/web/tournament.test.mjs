@@ -8,18 +8,21 @@ import {
   bots,
   cleanUp,
   json,
+  listed,
   longName,
+  quick,
   scratch,
   serve,
   start,
   stop,
+  texts,
   unruly,
   view,
   visit,
+  within,
 } from "./harness.mjs";
 import { assertTidy } from "./layout.mjs";
 
-const quick = ["--rule", "scoring=single_round"];
 let league;
 
 before(async () => {
@@ -36,19 +39,8 @@ before(async () => {
 });
 after(cleanUp);
 
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const within = (page, section) => page.getByRole("region", { name: section, exact: true });
-
 function numbers(run, ...filters) {
   return json("matches", run, ...filters).matches.map(({ match }) => match);
-}
-
-function listed(page, matches) {
-  assert.ok(matches.length > 0);
-  return page.waitForFunction((wanted) => {
-    const rows = document.querySelectorAll(".results:not([aria-busy]) [data-match]");
-    return [...rows].map((row) => row.dataset.match).join() === wanted;
-  }, matches.join());
 }
 
 test("the page shows the summary, and names stay text", async () => {

@@ -19,6 +19,16 @@ export function matchPath(tournament: string, match: number | string): string {
   return `${tournamentPath(tournament)}/matches/${encodeURIComponent(match)}`;
 }
 
+export function agentPath(name: string): string {
+  return `agents/${encodeURIComponent(name)}`;
+}
+
+/** The parts of NAME@VERSION, or `null` for any other agent. */
+export function splitVersion(version = ""): { name: string; number: string } | null {
+  const [, name, number] = /^(.+)@(\d+)$/.exec(version) ?? [];
+  return name && number ? { name, number } : null;
+}
+
 export function link(path: string, query: Query = {}): string {
   return withQuery(`#/${path}`, query);
 }

@@ -17,7 +17,7 @@ export class Unreachable extends Error {
 }
 
 /** Rejects with `Unreachable`, or with the reason that the server gave. */
-export async function get<T>(route: string, signal?: AbortSignal): Promise<T> {
+export async function ask<T>(route: string, request: RequestInit): Promise<T> {
   if (offline) {
     const text = embedded.get(route)?.textContent;
     if (!text) throw new Error("This file holds one match, and nothing else.");
@@ -26,13 +26,17 @@ export async function get<T>(route: string, signal?: AbortSignal): Promise<T> {
   let response: Response;
   let body: { error?: string };
   try {
-    response = await fetch(route, { signal });
+    response = await fetch(route, request);
     body = (await response.json()) as typeof body;
   } catch {
     throw new Unreachable();
   }
   if (!response.ok) throw new Error(body.error ?? `The server answered ${response.status}.`);
   return body as T;
+}
+
+export function get<T>(route: string, signal: AbortSignal): Promise<T> {
+  return ask(route, { signal });
 }
 
 export function reason(error: unknown): string {

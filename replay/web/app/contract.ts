@@ -1,14 +1,16 @@
 // What the JSON routes give. docs/routes.md describes each field.
 
 export interface Site {
-  tournament: string;
+  /** A server has this in place of `tournament`. */
+  service?: boolean;
+  tournament?: string;
   /** Only in a file from `replay --html`. */
   match?: number;
 }
 
 export type Rules = Record<string, string | number | boolean>;
 
-export interface Standing {
+export interface Rating {
   rank: number;
   agent: string;
   matches: number;
@@ -16,6 +18,11 @@ export interface Standing {
   rating: number;
   rating_low: number;
   rating_high: number;
+}
+
+export interface Standing extends Rating {
+  /** Only on a server. */
+  version?: string;
   rated: boolean;
   close_to_previous: boolean;
   illegal: number;
@@ -45,7 +52,17 @@ export interface Stage {
   tables: StageTable[];
 }
 
-export interface Tournament {
+export type State = "running" | "complete" | "cancelled";
+
+/** What a server adds to a tournament. */
+export interface Hosting {
+  owner: string;
+  created: string;
+  state: State;
+  origin: "user" | "ladder" | "import";
+}
+
+export interface Tournament extends Partial<Hosting> {
   title: string;
   complete: boolean;
   loading: boolean;
@@ -72,6 +89,7 @@ export interface Tournament {
   standings: Standing[];
   head_to_head: HeadToHead;
   stages?: Stage[];
+  notices?: string[];
 }
 
 export interface SeatResult {
@@ -148,4 +166,57 @@ export interface Moment {
   prompt: string;
   asked: number[];
   decisions: Decision[];
+}
+
+export interface Paged {
+  next_page_token: string;
+}
+
+export interface Listed extends Hosting {
+  id: string;
+  title: string;
+  size: number;
+  finished: number;
+}
+
+export interface TournamentList extends Paged {
+  tournaments: Listed[];
+}
+
+export interface Version {
+  name: string;
+  version: number;
+  owner: string;
+  created: string;
+  lent: boolean;
+  available: boolean;
+}
+
+export interface AgentList extends Paged {
+  agents: Version[];
+}
+
+export interface VersionList extends Paged {
+  versions: Version[];
+}
+
+export interface Logs {
+  build_output: string;
+  run_output: string;
+}
+
+export interface Submission {
+  verdict: "accepted" | "broken" | "failed_check";
+  agent: string;
+  output: string;
+}
+
+export interface Rung extends Rating {
+  version: string;
+  owner: string;
+}
+
+export interface Ladder {
+  standings: Rung[];
+  playing: boolean;
 }

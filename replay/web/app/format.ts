@@ -1,7 +1,8 @@
-// Numbers and durations in words.
+// Numbers, dates and durations in words.
 
 const grouped = new Intl.NumberFormat("en-GB", { maximumFractionDigits: 0 });
 const precise = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 3 });
+const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 export function whole(value: number): string {
   return grouped.format(value);
@@ -25,4 +26,9 @@ export function duration(milliseconds: number): string {
   if (milliseconds < 12e4) return `${precise.format(milliseconds / 1e3)}\u00a0s`;
   if (milliseconds < 72e5) return `${precise.format(milliseconds / 6e4)}\u00a0min`;
   return `${precise.format(milliseconds / 36e5)}\u00a0h`;
+}
+
+/** From RFC 3339, in the reader's time zone. */
+export function dateAndTime(text: string): string {
+  return calendar.format(new Date(text));
 }

@@ -5,22 +5,27 @@ import { setTitle } from "./shell";
 export interface Page {
   element: HTMLElement;
   /** Called once the page is in the document, and again whenever only the query changes. */
-  show(query: URLSearchParams): Promise<void>;
+  show?(query: URLSearchParams): Promise<void>;
 }
 
 export interface Route {
   /** Matches the path after `#/`. Its groups become the parameters. */
   path: RegExp;
   /** `signal` aborts when the user leaves. Gives the page, or another address to go to. */
-  open(parameters: string[], signal: AbortSignal): Page | Promise<Page | string>;
+  open(parameters: string[], signal: AbortSignal): Page | string | Promise<Page>;
 }
 
-/** Keeps `outlet` showing the page that the address names. */
-export function startRouter(outlet: HTMLElement, routes: Route[]): void {
+/** Keeps `outlet` showing the page that the address names. Calls `findRoutes` until it works. */
+export function startRouter(
+  outlet: HTMLElement,
+  findRoutes: (signal: AbortSignal) => Promise<Route[]>,
+): void {
+  let routes: Route[] | undefined;
   let visit = new AbortController();
   let current: { path: string; page: Page } | undefined;
 
   async function open(path: string, signal: AbortSignal): Promise<Page | string> {
+    routes ??= await findRoutes(signal);
     for (const route of routes) {
       const groups = route.path.exec(path)?.slice(1);
       if (groups) return route.open(groups.map(decodeURIComponent), signal);
@@ -31,7 +36,10 @@ export function startRouter(outlet: HTMLElement, routes: Route[]): void {
   async function navigate(): Promise<void> {
     const [, path = "", search] = /^#?\/?([^?]*?)\/?(?:\?(.*))?$/.exec(location.hash) ?? [];
     const query = new URLSearchParams(search);
-    if (current?.path === path) return current.page.show(query);
+    if (current?.path === path) {
+      const { signal } = visit;
+      return current.page.show?.(query).catch((error) => fail(error, signal));
+    }
 
     const scroll = (history.state as { scroll?: number } | null)?.scroll;
     visit.abort();
@@ -46,14 +54,18 @@ export function startRouter(outlet: HTMLElement, routes: Route[]): void {
       current = { path, page };
       fill(outlet, page.element);
       outlet.focus({ preventScroll: true });
-      await page.show(query);
+      await page.show?.(query);
       if (!signal.aborted && scroll !== undefined) scrollTo(0, scroll);
     } catch (error) {
-      if (signal.aborted) return;
-      visit.abort();
-      current = undefined;
-      fill(outlet, errorPage(error));
+      fail(error, signal);
     }
+  }
+
+  function fail(error: unknown, signal: AbortSignal): void {
+    if (signal.aborted) return;
+    visit.abort();
+    current = undefined;
+    fill(outlet, errorPage(error));
   }
 
   function errorPage(error: unknown): HTMLElement {

@@ -1,9 +1,11 @@
 // What surrounds every page: the bar at the top, and a place for notices.
 import { fourSymbols } from "../cards/drawing";
+import { link } from "./address";
 import { offline } from "./api";
-import { type Child, fill, h, svg } from "./dom";
+import { assign, type Child, fill, h, svg } from "./dom";
 import { themeSwitch } from "./theme";
 
+const menu = h("nav", { class: "menu", "aria-label": "Site", hidden: true });
 const trail = h("nav", { class: "trail", "aria-label": "Breadcrumbs" });
 const notice = h("p", { class: "notice", role: "alert" });
 
@@ -12,8 +14,21 @@ export function startShell(): HTMLElement {
   const logo = svg("svg", { viewBox: "0 0 48 48", "aria-hidden": "true" }, fourSymbols());
   const brand = h("a", { class: "brand", href: !offline && "#/" }, logo, "unoref");
   const outlet = h("main", { tabindex: -1 });
-  document.body.append(h("header", "bar", brand, trail, themeSwitch()), notice, outlet);
+  document.body.append(h("header", "bar", brand, menu, trail, themeSwitch()), notice, outlet);
   return outlet;
+}
+
+/** Adds links to the parts of the site, given their titles by path. */
+export function showMenu(parts: Record<string, string>): void {
+  const links = Object.entries(parts).map(([path, title]) => h("a", { href: link(path) }, title));
+  const mark = (): void => {
+    const current = location.hash.split(/[/?]/, 2).join("/");
+    for (const each of links) assign(each, { "aria-current": each.hash === current && "true" });
+  };
+  fill(menu, links);
+  menu.hidden = false;
+  addEventListener("hashchange", mark);
+  mark();
 }
 
 /** Names the page, with links to those above it, and drops the last page's notice. */

@@ -1,17 +1,18 @@
 import { assign, button, fill } from "./dom";
 import { icon } from "./icons";
+import { withStorage } from "./storage";
 
 const key = "unoref.theme";
 
 /** The theme is the system's until the user picks one, which is then remembered. */
 export function themeSwitch(): HTMLElement {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  let choice = storage((store) => store.getItem(key));
+  let choice = withStorage(() => localStorage.getItem(key));
   const other = (): string => ((choice ? choice === "dark" : system.matches) ? "light" : "dark");
 
   const element = button({ class: "quiet square" }, () => {
     const theme = (choice = other());
-    storage((store) => store.setItem(key, theme));
+    withStorage(() => localStorage.setItem(key, theme));
     apply();
   });
 
@@ -25,13 +26,4 @@ export function themeSwitch(): HTMLElement {
   system.addEventListener("change", apply);
   apply();
   return element;
-}
-
-/** A browser may deny storage, above all to a file. */
-function storage<T>(use: (store: Storage) => T): T | null {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
 }

@@ -36,7 +36,7 @@ export class Centre {
     if (moment.prompt === "over") return fill(this.state, this.result(moment));
     fill(
       this.state,
-      colour ? colourLabel(colour) : h("span", "colour-label colour-W", "no colour yet"),
+      colour ? colourLabel(colour) : h("span", "colour-label colour-W", "no colour"),
       h(
         "span",
         { class: "direction", "data-direction": moment.direction },

@@ -1,5 +1,6 @@
 import { link, matchPath, numberIn, tournamentPath } from "../app/address";
 import { get, offline, reason } from "../app/api";
+import { copyText } from "../app/clipboard";
 import type { Moment, Outline } from "../app/contract";
 import { fill, h } from "../app/dom";
 import { icon } from "../app/icons";
@@ -184,11 +185,10 @@ class MatchPage implements Page, Audience {
   }
 
   private async copyLink(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(new URL(this.address(), location.href).href);
+    if (await copyText(new URL(this.address(), location.href).href)) {
       fill(this.copy, icon("done"));
       setTimeout(() => fill(this.copy, icon("link")), 1500);
-    } catch {
+    } else {
       setNotice("The browser does not allow copying here. Its address bar has the same link.");
     }
   }

@@ -20,11 +20,12 @@ export function rules(tournament: Tournament): Child {
   return h("dl", "options", facts);
 }
 
-export function audit({ commitment, seal, digest, beacon }: Tournament): Child {
+export function audit({ commitment, seal, digest, beacon, state }: Tournament): Child {
+  const absent = state === "cancelled" ? "None, as it was cancelled" : "Known at the end";
   const hash = (term: string, meaning: string, value: string | null): HTMLElement =>
     fact(
       [term, " ", h("span", "muted", meaning)],
-      value ? h("code", { dir: "auto" }, value) : h("span", "muted", "Known at the end"),
+      value ? h("code", { dir: "auto" }, value) : h("span", "muted", absent),
     );
   return [
     h(

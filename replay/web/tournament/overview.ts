@@ -1,6 +1,7 @@
 import type { Tournament } from "../app/contract";
 import { type Child, h } from "../app/dom";
 import { count, duration, whole } from "../app/format";
+import { progressBar, provenance, stateOf, stateTag } from "./progress";
 
 const formats: Record<string, string> = {
   "round-robin": "Round robin",
@@ -15,6 +16,10 @@ const verdicts: Record<string, string> = {
   undecided: "Undecided",
 };
 
+export function figure(label: string, value: Child): HTMLElement {
+  return h("div", {}, h("dt", {}, label), h("dd", {}, value));
+}
+
 /** The top of the page: what this is, and how far it has got. */
 export function overview(tournament: Tournament): Child {
   const { complete, loading, finished, size, verdict } = tournament;
@@ -24,9 +29,7 @@ export function overview(tournament: Tournament): Child {
     count(tournament.seats, "seat"),
     `rules: ${tournament.preset}`,
   ];
-  const figure = (label: string, value: string): HTMLElement =>
-    h("div", {}, h("dt", {}, label), h("dd", {}, value));
-  const status = loading ? "Reading the log" : complete ? "Complete" : "In progress";
+  const state = stateOf(tournament);
   return [
     h(
       "div",
@@ -35,10 +38,11 @@ export function overview(tournament: Tournament): Child {
         "div",
         "row",
         h("h1", {}, h("bdi", {}, tournament.title)),
-        h("span", `tag status ${complete && !loading ? "good" : "live"}`, status),
+        stateTag(state),
         verdict && h("span", "tag", verdicts[verdict] ?? verdict),
       ),
       h("p", "muted", description.join(" · ")),
+      provenance(tournament),
     ),
     h(
       "dl",
@@ -50,6 +54,6 @@ export function overview(tournament: Tournament): Child {
         figure("Played in", duration(tournament.seconds * 1e3)),
       ],
     ),
-    (loading || !complete) && h("progress", { max: size, value: finished, "aria-label": status }),
+    (loading || state === "running") && progressBar(finished, size),
   ];
 }

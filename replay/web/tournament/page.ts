@@ -2,15 +2,16 @@ import { tournamentPath } from "../app/address";
 import { get } from "../app/api";
 import type { Tournament } from "../app/contract";
 import { h } from "../app/dom";
+import { follow } from "../app/follow";
 import { patch } from "../app/patch";
 import type { Page } from "../app/router";
 import { setTitle } from "../app/shell";
 import { conduct } from "./conduct";
 import { audit, rules } from "./facts";
-import { follow } from "./follow";
 import { Matches } from "./matches";
 import { matrix } from "./matrix";
 import { overview } from "./overview";
+import { pace } from "./progress";
 import { PagedSection, section } from "./section";
 import { stages } from "./stages";
 import { standings } from "./standings";
@@ -19,6 +20,12 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
   const path = tournamentPath(id);
   const matches = new Matches(id, signal);
   const head = h("div", "overview", h("h1", "muted", "Loading…"));
+  const notices = h("ul", {
+    class: "panel warning scroller notices",
+    "aria-label": "Notices",
+    tabindex: 0,
+    hidden: true,
+  });
   const ranking = new PagedSection("standings", "Standings", 20);
   const bracket = new PagedSection("stages", "Stages", 8);
   const meetings = new PagedSection("matrix", "Head to head", 16);
@@ -32,20 +39,26 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
   );
   const element = h(
     "div",
-    "tournament",
+    "page",
     head,
+    notices,
     [ranking, bracket, meetings, matches, faults].map((part) => part.element),
     facts,
   );
 
   function draw(tournament: Tournament): void {
     patch(head, overview(tournament));
+    patch(
+      notices,
+      tournament.notices?.map((text) => h("li", {}, text)),
+    );
+    notices.hidden = !tournament.notices?.length;
     patch(options, rules(tournament));
     patch(hashes, audit(tournament));
     facts.hidden = false;
     matches.filters.offer(tournament.agents);
     if (tournament.loading) return;
-    ranking.show((slice) => standings(tournament.standings, path, slice));
+    ranking.show((slice) => standings(tournament, path, slice));
     meetings.show((slice) => matrix(tournament, path, slice));
     faults.show((slice) => conduct(tournament.standings, path, slice));
     if (tournament.stages?.length) bracket.show((slice) => stages(tournament, path, slice));
@@ -55,10 +68,11 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
     const first = await get<Tournament>(`api/${path}`, signal);
     setTitle(first.title);
     draw(first);
-    void follow(`api/${path}`, first, signal, (tournament) => {
+    const onNews = (tournament: Tournament): void => {
       draw(tournament);
       if (!tournament.loading) matches.refresh();
-    });
+    };
+    void follow(`api/${path}`, first, signal, onNews, pace);
   }
 
   setTitle("Tournament");

@@ -1,18 +1,55 @@
-import { link } from "../app/address";
-import type { Standing } from "../app/contract";
+import { agentPath, link, splitVersion } from "../app/address";
+import type { Rating, Standing, Tournament } from "../app/contract";
 import { agentName, type Child, h, unseen } from "../app/dom";
 import { percent, signed, whole } from "../app/format";
 import { columns, type Slice } from "./section";
 
-/** Ranks and ratings, with every interval on one scale. Names link to matches under `path`. */
-export function standings(all: Standing[], path: string, { finds, page }: Slice): Child {
+/** Names link to matches under `path`, and versions to their agents' pages. */
+export function standings(tournament: Tournament, path: string, slice: Slice): Child {
+  function label({ agent, retired, version }: Standing): Child {
+    // An imported tournament's agents are another server's, whatever their names.
+    const hosted = tournament.origin !== "import" && splitVersion(version);
+    return [
+      h("a", { href: link(path, { agent }) }, agentName(agent)),
+      retired && [" ", h("span", "tag bad", "Retired")],
+      version &&
+        h(
+          "span",
+          "detail",
+          h(
+            "a",
+            {
+              class: hosted ? "link" : undefined,
+              href: hosted ? link(agentPath(hosted.name)) : undefined,
+            },
+            h("bdi", {}, version),
+          ),
+        ),
+    ];
+  }
+  return [
+    ratingTable(tournament.standings, label, slice),
+    h(
+      "p",
+      "caption",
+      "Ratings are in Elo, with a mean of 0. ~ marks an agent too close to the one above to tell apart.",
+    ),
+  ];
+}
+
+/** Ranks and ratings, with every interval on one scale. */
+export function ratingTable<Row extends Rating & { rated: boolean; close_to_previous?: boolean }>(
+  all: Row[],
+  label: (row: Row) => Child,
+  { finds, page }: Slice,
+): HTMLElement {
   const rated = all.filter((row) => row.rated);
   const low = Math.min(-1, ...rated.map((row) => row.rating_low));
   const high = Math.max(1, ...rated.map((row) => row.rating_high));
   const at = (rating: number): string => ((rating - low) / (high - low)).toFixed(4);
 
-  function interval({ rating, rating_low, rating_high }: Standing): HTMLElement {
-    const label = `${signed(rating_low)} to ${signed(rating_high)}`;
+  function interval({ rating, rating_low, rating_high }: Rating): HTMLElement {
+    const range = `${signed(rating_low)} to ${signed(rating_high)}`;
     return h(
       "div",
       "interval",
@@ -23,7 +60,7 @@ export function standings(all: Standing[], path: string, { finds, page }: Slice)
         "--at": at(rating),
         "--high": at(rating_high),
       }),
-      h("span", "interval-text", label),
+      h("span", "interval-text", range),
     );
   }
 
@@ -32,12 +69,7 @@ export function standings(all: Standing[], path: string, { finds, page }: Slice)
       "tr",
       { "data-first": row.rank === 1 && row.rated },
       h("td", "rank", h("span", {}, whole(row.rank))),
-      h(
-        "th",
-        { scope: "row" },
-        h("a", { href: link(path, { agent: row.agent }) }, agentName(row.agent)),
-        row.retired && [" ", h("span", "tag bad", "Retired")],
-      ),
+      h("th", { scope: "row" }, label(row)),
       h(
         "td",
         "number rating",
@@ -57,17 +89,10 @@ export function standings(all: Standing[], path: string, { finds, page }: Slice)
       ),
     ),
   );
-  return [
-    h(
-      "table",
-      {},
-      columns(["Rank", "Agent"], ["Rating"], ["95% interval"], ["Matches", "Wins"]),
-      h("tbody", {}, rows),
-    ),
-    h(
-      "p",
-      "caption",
-      "Ratings are in Elo, with a mean of 0. ~ marks an agent too close to the one above to tell apart.",
-    ),
-  ];
+  return h(
+    "table",
+    {},
+    columns(["Rank", "Agent"], ["Rating"], ["95% interval"], ["Matches", "Wins"]),
+    h("tbody", {}, rows),
+  );
 }

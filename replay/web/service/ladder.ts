@@ -1,0 +1,50 @@
+import { agentPath, link, splitVersion } from "../app/address";
+import { get } from "../app/api";
+import type { Ladder, Rung } from "../app/contract";
+import { agentName, type Child, h } from "../app/dom";
+import { follow } from "../app/follow";
+import type { Page } from "../app/router";
+import { setTitle } from "../app/shell";
+import { PagedSection } from "../tournament/section";
+import { ratingTable } from "../tournament/standings";
+import { heading } from "./parts";
+
+export async function openLadder(_: string[], signal: AbortSignal): Promise<Page> {
+  const ranking = new PagedSection("standings", "Standings", 100);
+  const idle = h(
+    "p",
+    "panel warning",
+    "This server plays no ladder. Its administrator turns it on with ",
+    h("code", {}, "unoref serve --ladder"),
+    ".",
+  );
+
+  function draw({ standings, playing }: Ladder): void {
+    const rows = standings.map((rung) => ({ ...rung, rated: rung.matches > 0 }));
+    ranking.show((slice) => [
+      ratingTable(rows, label, slice),
+      h("p", "caption", "Ratings are in Elo, with a mean of 0. A new version starts afresh."),
+    ]);
+    idle.hidden = playing;
+    ranking.element.hidden = !playing && !rows.some(({ rated }) => rated);
+  }
+
+  const first = await get<Ladder>("api/ladder", signal);
+  setTitle("Ladder");
+  draw(first);
+  void follow("api/ladder", first, signal, draw);
+  const head = heading(
+    "Ladder",
+    "Every agent's latest version, playing the others while the server is idle.",
+  );
+  return { element: h("div", "page", head, idle, ranking.element) };
+}
+
+function label({ agent, version, owner }: Rung): Child {
+  const hosted = splitVersion(version);
+  if (!hosted) return [agentName(agent), h("span", "detail", "Built in")];
+  return [
+    h("a", { href: link(agentPath(hosted.name)) }, agentName(agent)),
+    h("span", "detail", `Version ${hosted.number}, by `, agentName(owner)),
+  ];
+}

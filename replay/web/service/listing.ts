@@ -1,0 +1,82 @@
+import { link, type Query, withQuery } from "../app/address";
+import { get } from "../app/api";
+import type { Paged } from "../app/contract";
+import { button, enable, fill, h } from "../app/dom";
+import { follow } from "../app/follow";
+
+interface Source<List> {
+  route: string;
+  query: Query;
+  /** The parameter of the address that holds the page's token. */
+  parameter: string;
+  /** Whether to keep asking for the page. */
+  live?: boolean;
+  /** `signal` aborts when the page is turned or left. */
+  draw(body: HTMLElement, list: List, isFirst: boolean, signal: AbortSignal): void;
+}
+
+/** One of the server's paged lists, on the page at `path`. */
+export class Listing<List extends Paged> {
+  private readonly body = h("div");
+  private readonly previous = button({}, () => this.turnBack(), "Previous");
+  private readonly onward = button({}, () => this.turnOn(), "Next");
+  private readonly pager = h("div", { class: "pager", hidden: true }, this.previous, this.onward);
+  readonly element = h("div", { class: "listing" }, this.body, this.pager);
+  /** The token of the page before each page, as the routes only go forwards. */
+  private readonly earlier = new Map<string, string>();
+  private query = new URLSearchParams();
+  private token?: string;
+  private next = "";
+  private request?: AbortController;
+
+  constructor(
+    private readonly path: string,
+    private readonly source: Source<List>,
+    signal: AbortSignal,
+  ) {
+    signal.addEventListener("abort", () => this.request?.abort());
+  }
+
+  async show(query: URLSearchParams): Promise<void> {
+    this.query = query;
+    const token = query.get(this.source.parameter) ?? "";
+    if (token === this.token) return;
+    const turned = this.token !== undefined;
+    this.token = token;
+    this.next = "";
+    this.request?.abort();
+    const { signal } = (this.request = new AbortController());
+    const route = withQuery(this.source.route, { ...this.source.query, page_token: token });
+    const draw = (list: List): void => {
+      this.next = list.next_page_token;
+      this.source.draw(this.body, list, !token, signal);
+      this.pager.hidden = !token && !this.next;
+      enable(this.previous, token !== "");
+      enable(this.onward, this.next !== "");
+    };
+    try {
+      const first = await get<List>(route, signal);
+      draw(first);
+      fill(this.previous, token && !this.earlier.has(token) ? "First" : "Previous");
+      if (turned && this.element.getBoundingClientRect().top < 0) this.element.scrollIntoView();
+      if (this.source.live) void follow(route, first, signal, draw);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  private turnTo(token: string): void {
+    const query = { ...Object.fromEntries(this.query), [this.source.parameter]: token };
+    location.hash = link(this.path, query);
+  }
+
+  private turnOn(): void {
+    if (!this.next) return;
+    this.earlier.set(this.next, this.token ?? "");
+    this.turnTo(this.next);
+  }
+
+  private turnBack(): void {
+    if (this.token) this.turnTo(this.earlier.get(this.token) ?? "");
+  }
+}

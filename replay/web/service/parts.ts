@@ -1,0 +1,38 @@
+// What the server's pages share.
+import { link } from "../app/address";
+import type { Version } from "../app/contract";
+import { type Child, h } from "../app/dom";
+
+export function heading(title: string, about: Child): HTMLElement {
+  return h("div", "overview", h("div", {}, h("h1", {}, title), h("p", "muted", about)));
+}
+
+/** Stands for a list with no rows. A full page may be followed by an empty one. */
+export function nothing(isFirst: boolean, ...advice: Child[]): HTMLElement {
+  return h("div", "empty", isFirst ? advice : "There are no more.");
+}
+
+export function submitLink(text: string): HTMLElement {
+  return h("a", { class: "link", href: link("submit") }, text);
+}
+
+/** Nothing for a submitted agent that can play. */
+export function availability({ lent, available }: Version): Child {
+  if (lent)
+    return h("span", `tag ${available ? "good" : ""}`, available ? "Connected" : "Not connected");
+  return !available && h("span", "tag bad", "Cannot play here");
+}
+
+/** What a program printed. */
+export function printed(label: string, text: string): HTMLElement {
+  if (!text.trim()) return h("p", "muted", "Nothing was printed.");
+  return h(
+    "pre",
+    { class: "scroller printed", tabindex: 0, role: "group", "aria-label": label },
+    text,
+  );
+}
+
+export function field(label: string, control: HTMLElement, hint?: Child): HTMLElement {
+  return h("label", "field", h("strong", {}, label), control, hint && h("small", "muted", hint));
+}
