@@ -8,7 +8,6 @@
 #include "referee/cli/command.h"
 #include "referee/text/display.h"
 #include "referee/transport/keeper.h"
-#include "referee/transport/switchboard.h"
 #include "referee/transport/warden.h"
 
 namespace unoref {
@@ -47,7 +46,6 @@ int Main(int argc, char** argv) {
   AllowManyFiles();
   // A message that cannot be decoded is reported where it is read.
   google::protobuf::SetLogHandler(nullptr);
-  SilenceGrpc();
 
   absl::StatusOr<int> result = Dispatch(
       {RunCommand(),    CompareCommand(), ResumeCommand(),  StandingsCommand(),

@@ -100,15 +100,19 @@ bool IsForServer(const Arguments& arguments) {
   for (const char* flag : {"out", "shard", "debug", "sandbox"}) {
     if (arguments.Has(flag)) return false;
   }
-  return std::ranges::none_of(arguments.All("agent"), [](const Value& value) {
+  bool local = false;
+  for (const Value& value : arguments.All("agent")) {
     const std::string spec =
         SplitName(value.text).value_or(stored::Agent()).spec();
     std::error_code error;
-    return absl::StrContains(spec, ':')
-               ? !absl::StartsWithIgnoreCase(spec, "builtin:")
-               : std::filesystem::is_directory(
-                     std::filesystem::path(value.directory) / spec, error);
-  });
+    if (spec.find_first_of(":/") == std::string::npos &&
+        !std::filesystem::is_directory(
+            std::filesystem::path(value.directory) / spec, error)) {
+      return true;
+    }
+    local = local || !absl::StartsWithIgnoreCase(spec, "builtin:");
+  }
+  return !local;
 }
 
 absl::StatusOr<int> RunOnServer(const stored::Header& header,

@@ -7,8 +7,7 @@
 
 namespace unoref {
 
-// With `--server` or `--all`; or with $UNOREF_SERVER, unless the run names
-// something that is only here.
+// docs/submitting.md has the rule.
 bool IsForServer(const Arguments& arguments);
 
 // Has the server play a header that has no agents yet, follows its progress,

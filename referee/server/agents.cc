@@ -49,6 +49,8 @@ absl::StatusOr<std::optional<storage::Version>> Claim(Transaction& t,
                                                       const Caller& caller,
                                                       const std::string& name) {
   RETURN_IF_ERROR(CheckAgentName(name));
+  if (name == "." || name == "..")
+    return BadInput("no address could name an agent ", Quoted(name));
   absl::StatusOr<storage::Version> latest = storage::FindVersion(t, name, 0);
   if (absl::IsNotFound(latest.status())) return std::nullopt;
   RETURN_IF_ERROR(latest.status());

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "referee/server/messages.h"
 #include "referee/text/address.h"
+#include "referee/transport/start_grpc.h"
 
 namespace unoref {
 namespace {
@@ -109,6 +110,7 @@ absl::StatusOr<std::unique_ptr<Client>> Client::Make(const std::string& address,
   absl::string_view rest = absl::StripAsciiWhitespace(address);
   const bool tls = absl::ConsumePrefix(&rest, "tls://");
   ASSIGN_OR_RETURN(const HostAndPort parsed, ParseHostAndPort(rest));
+  StartGrpc();
   return std::make_unique<GrpcClient>(parsed, tls, token);
 }
 

@@ -28,7 +28,7 @@ absl::StatusOr<std::shared_ptr<Contest>> Contest::Load(
     return storage::ReadRunFile(t, about.id());
   }));
   ASSIGN_OR_RETURN(RunState state, ReadStoredRun(run_file));
-  const std::shared_ptr<Contest> contest(new Contest(
+  std::shared_ptr<Contest> contest(new Contest(
       database, clock, about, std::move(run_file), std::move(state)));
   RETURN_IF_ERROR(contest->ReadChunks());
   return contest;

@@ -143,7 +143,6 @@ absl::StatusOr<stored::Header> MakeHeader(
   header.set_start_time_micros(Or(request.start_time_micros(), 30'000'000));
   header.set_strict(!request.relaxed());
   header.set_keep_going(true);
-  header.set_sandbox(true);
   header.set_secret(request.secret().empty() ? std::string(Bytes(FreshSecret()))
                                              : request.secret());
   header.set_beacon(request.beacon());

@@ -12,6 +12,7 @@
 #include "referee/server/transfer.h"
 #include "referee/text/display.h"
 #include "referee/text/unicode.h"
+#include "referee/transport/start_grpc.h"
 #include "unoref/service/v1/service.grpc.pb.h"
 
 namespace unoref {
@@ -46,8 +47,8 @@ std::string Authorization(const Context& context) {
 
 template <typename Response>
 absl::Status Assign(absl::StatusOr<Response> response, Response& out) {
-  if (response.ok()) out = *std::move(response);
-  return response.status();
+  ASSIGN_OR_RETURN(out, std::move(response));
+  return absl::OkStatus();
 }
 
 class Calls final : public api::RefereeService::Service {
@@ -158,10 +159,10 @@ class Calls final : public api::RefereeService::Service {
   unoref::Service& s_;
 };
 
-class Server final : public GrpcServer {
+class Listener final : public GrpcServer {
  public:
-  Server(Service& service, HostAndPort address,
-         std::shared_ptr<grpc::ServerCredentials> credentials)
+  Listener(Service& service, HostAndPort address,
+           std::shared_ptr<grpc::ServerCredentials> credentials)
       : calls_(service), address_(std::move(address)) {
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -181,7 +182,7 @@ class Server final : public GrpcServer {
     server_ = builder.RegisterService(&calls_).BuildAndStart();
   }
 
-  ~Server() override {
+  ~Listener() override {
     if (!server_) return;
     server_->GetHealthCheckService()->Shutdown();
     server_->Shutdown(std::chrono::system_clock::now() +
@@ -205,13 +206,14 @@ class Server final : public GrpcServer {
 absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(
     Service& service, HostAndPort address, const std::string& certificate,
     const std::string& key) {
+  StartGrpc();
   grpc::SslServerCredentialsOptions tls;
   tls.pem_key_cert_pairs.push_back({key, certificate});
   const std::string wanted = address.text();
   auto server =
-      std::make_unique<Server>(service, std::move(address),
-                               key.empty() ? grpc::InsecureServerCredentials()
-                                           : grpc::SslServerCredentials(tls));
+      std::make_unique<Listener>(service, std::move(address),
+                                 key.empty() ? grpc::InsecureServerCredentials()
+                                             : grpc::SslServerCredentials(tls));
   if (server->listening()) return server;
   return absl::UnavailableError(absl::StrCat(
       "cannot listen on ", wanted, "; it must be a free port of this machine",

@@ -48,7 +48,7 @@ absl::StatusOr<api::GetLadderResponse> Ladder::Get() {
 
 // The agent with the fewest matches meets others at random.
 absl::Status Ladder::Advance() {
-  if (!playing_) return absl::OkStatus();
+  if (!playing_ || Time::now() < look_again_at_) return absl::OkStatus();
   ASSIGN_OR_RETURN(const api::GetLadderResponse ladder, Get());
   ASSIGN_OR_RETURN(const auto versions, agents_.Latest());
   std::vector<api::Rung> rungs(ladder.standings().begin(),
@@ -62,8 +62,10 @@ absl::Status Ladder::Advance() {
   std::ranges::shuffle(rungs, std::random_device());
   std::iter_swap(rungs.begin(),
                  std::ranges::min_element(rungs, {}, &api::Rung::matches));
-  if (rungs[0].matches() >= kEnoughMatches && Time::now() < rest_until_)
+  if (rungs[0].matches() >= kEnoughMatches && Time::now() < rest_until_) {
+    look_again_at_ = Time::now() + 5s;
     return absl::OkStatus();
+  }
   rest_until_ = Time::now() + kRest;
   rungs.resize(std::min(rungs.size(), kAgentsEach));
   api::CreateTournamentRequest request;

@@ -33,6 +33,7 @@ class Ladder {
   Tournaments& tournaments_;
   const bool playing_;
   Time::time_point rest_until_;
+  Time::time_point look_again_at_;  // For a new version, while it rests.
 
   std::mutex mutex_;
   api::GetLadderResponse standings_;

@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 absl::Status SandboxStatus() {
-  const absl::Status sandbox = CheckSandbox();
+  absl::Status sandbox = CheckSandbox();
   if (sandbox.ok()) return sandbox;
   absl::Status refusal = absl::FailedPreconditionError(
       absl::StrCat("this server runs no submitted agent: ", sandbox.message()));

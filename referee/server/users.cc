@@ -90,7 +90,7 @@ absl::StatusOr<Caller> Users::Admit(absl::string_view authorization,
         absl::StrCat("the token is ", user ? "revoked" : "unknown",
                      "; ask the administrator for a new one"));
   }
-  const Caller caller = {user->name(), user->worker()};
+  Caller caller = {user->name(), user->worker()};
   RETURN_IF_ERROR(CheckAccess(caller, access));
   return caller;
 }

@@ -8,7 +8,7 @@ namespace unoref {
 
 // The pages and routes of `view`, and those that only a server has.
 absl::StatusOr<HttpResponse> AnswerWeb(Service& service,
-                                       const HttpRequest& request);
+                                       const HttpRequest& http);
 
 }  // namespace unoref
 

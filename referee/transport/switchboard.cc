@@ -1,16 +1,15 @@
 #include "referee/transport/switchboard.h"
 
 #include <fcntl.h>
-#include <grpc/support/log.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 
 #include "referee/status_macros.h"
 #include "referee/text/display.h"
 #include "referee/transport/capped_output.h"
 #include "referee/transport/connection.h"
+#include "referee/transport/start_grpc.h"
 #include "referee/transport/started_agent.h"
 
 namespace unoref {
@@ -230,14 +229,9 @@ class GrpcSwitchboard final : public Switchboard {
 
 }  // namespace
 
-void SilenceGrpc() {
-  if (std::getenv("GRPC_VERBOSITY") == nullptr) {
-    gpr_set_log_function([](gpr_log_func_args*) {});
-  }
-}
-
 std::unique_ptr<Switchboard> Switchboard::Make(
     std::vector<Endpoint> endpoints) {
+  StartGrpc();
   return std::make_unique<GrpcSwitchboard>(std::move(endpoints));
 }
 

@@ -12,9 +12,6 @@
 
 namespace unoref {
 
-// What a peer sends must not reach the terminal through gRPC's own log.
-void SilenceGrpc();
-
 struct Endpoint {
   Spec spec;
   // For a started agent's output; empty for the terminal.

@@ -84,7 +84,7 @@ class Unpacker {
       if (count > kMaxUploadEntries) return TooBig();
       RETURN_IF_ERROR(Take(entry));
     }
-    ASSIGN_OR_RETURN(const fs::path root, FindRoot());
+    ASSIGN_OR_RETURN(fs::path root, FindRoot());
     RETURN_IF_ERROR(MakeLinks(root));
     return root;
   }
@@ -146,7 +146,8 @@ class Unpacker {
   absl::Status MakeFolders(const fs::path& name) {
     fs::path path = scratch_;
     for (const fs::path& part : name) {
-      if (!fs::create_directory(path /= part)) continue;
+      path /= part;
+      if (!fs::create_directory(path)) continue;
       if (++folders_ > kMaxUploadEntries) return TooBig();
       fs::permissions(path, fs::perms(0755));
     }

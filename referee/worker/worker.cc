@@ -16,7 +16,7 @@ using Time = std::chrono::steady_clock;
 constexpr auto kReportInterval = 250ms;
 constexpr auto kRetryInterval = 250ms;
 // How long to leave a tournament that cannot be played here.
-constexpr auto kAvoidTime = 60s;
+constexpr auto kAvoidTime = 10s;
 
 // How long a lease should take, and how long to stay with a tournament while
 // others wait. Starting agents is slow.
@@ -100,7 +100,7 @@ class Worker::Hand {
     while (playing.wait_for(kReportInterval) != std::future_status::ready) {
       RETURN_IF_ERROR(ReportFinished(lease, {}));
     }
-    const absl::Status played = playing.get();
+    absl::Status played = playing.get();
     api::ReportMatchesRequest last;
     session_->AddOutputs(last);
     RETURN_IF_ERROR(ReportFinished(lease, std::move(last)));
@@ -108,7 +108,7 @@ class Worker::Hand {
 
     api::ReportMatchesRequest release;
     release.set_release(true);
-    if (!absl::IsCancelled(played) && !absl::IsUnavailable(played)) {
+    if (!absl::IsCancelled(played)) {
       avoided_[lease.tournament()] = Time::now() + kAvoidTime;
       release.add_notices("A worker cannot play this, and will try again: " +
                           Printable(played.message()));

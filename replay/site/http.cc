@@ -12,8 +12,9 @@
 namespace unoref {
 namespace {
 
-// Each open connection takes a thread, and a browser keeps six.
-constexpr size_t kThreads = 64;
+// Each open connection takes a thread, and a browser keeps six. An upload
+// keeps its own until it is built.
+constexpr size_t kThreads = 128;
 
 int StatusNumber(const absl::Status& error) {
   switch (error.code()) {

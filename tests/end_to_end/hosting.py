@@ -54,9 +54,19 @@ class Server:
             return error.code().name
         return "OK"
 
-    def sql(self, query):
-        command = ["psql", "-h", "/proc/self/cwd", "-U", "unoref", "-d", "postgres", "-Atc", query]
-        return subprocess.check_output(command, cwd=self.data / "postgres", text=True).strip()
+    def sql(self, script, database="postgres"):
+        command = [
+            "psql",
+            "-h",
+            "/proc/self/cwd",
+            "-U",
+            "unoref",
+            "-Atv",
+            "ON_ERROR_STOP=1",
+            database,
+        ]
+        folder = self.data / "postgres"
+        return subprocess.check_output(command, input=script, cwd=folder, text=True).strip()
 
     def verified(self, tournament, out="exported"):
         self.unoref("", "export", tournament, "--out", out)
@@ -64,9 +74,9 @@ class Server:
 
 
 @contextlib.contextmanager
-def hosting(data, *flags, **options):
+def hosting(data, *flags, program=UNOREF, **options):
     log = Path(f"{data}.log")
-    command = [UNOREF, *words("serve --json --data", [data], LISTEN, *flags)]
+    command = [program, *words("serve --json --data", [data], LISTEN, *flags)]
     with log.open("a") as errors, background(command, stderr=errors, **options) as process:
         yield Server(process, log)
         if process.poll() is None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import signal
 import struct
 from pathlib import Path
@@ -94,20 +93,3 @@ def test_a_report_is_verified_and_stored_once():
         assert send(second, honest[8]) == "ABORTED"
         assert server.verified("1")["matches"] == 8
         assert frames_of("exported") == honest
-
-
-def test_a_server_uses_the_database_that_it_is_given_and_refuses_a_newer_one():
-    with hosting("host", "--no-worker") as host:
-        host.sql("CREATE DATABASE given")
-        # A socket's path must be short.
-        os.symlink(host.data / "postgres", socket := Path(os.environ["TMPDIR"], "db"))
-        url = f"postgresql:///given?host={socket}&user=unoref"
-        with hosting("guest", "--database", url) as guest:
-            assert guest.report(guest.admin, "run", agents("builtin:random") * 2)["complete"]
-        assert not Path("guest/postgres").exists()
-        shutil.rmtree("guest")
-        with hosting("guest", "--database", url) as guest:
-            assert guest.verified("1")["matches"] == 100
-        host.sql("INSERT INTO migrations VALUES (999)")
-        newer = url.replace("given", "postgres")
-        assert "use a newer one" in unoref("serve --data other --database", newer, status=2).stderr

@@ -20,11 +20,12 @@ absl::StatusOr<int> ServePages(const Arguments& arguments) {
   const auto archive = OpenFolderArchive(
       std::move(folder), std::filesystem::canonical(path, error).filename());
   RETURN_IF_ERROR(At(path, archive.status()));
-  const Site site = {{{"tournament", kLocalId}}, [&](const std::string& id) {
-                       if (id == kLocalId) return archive;
-                       return decltype(archive)(absl::NotFoundError(
-                           "there is no tournament " + Quoted(id)));
-                     }};
+  const auto find =
+      [&](const std::string& id) -> absl::StatusOr<std::shared_ptr<Archive>> {
+    if (id == kLocalId) return *archive;
+    return absl::NotFoundError("there is no tournament " + Quoted(id));
+  };
+  const Site site = {{{"tournament", kLocalId}}, find};
 
   const StopSignals signals;
   auto server = HttpServer::Start({address}, site);

@@ -46,7 +46,7 @@ class RemoteForeman final : public Foreman {
 // A report on no lease does nothing, but needs a worker's token.
 absl::Status CheckToken(Client& client) {
   const absl::Status status =
-      client.Call<api::ReportMatchesResponse>(api::ReportMatchesRequest())
+      client.Call<api::ReportMatchesResponse>(api::ReportMatchesRequest(), 10s)
           .status();
   return absl::IsAborted(status) ? absl::OkStatus() : status;
 }
