@@ -9,3 +9,6 @@ lint:
     # A request or a response is explained by its call.
     COMMENT_MESSAGE:
       - unoref/service
+breaking:
+  use:
+    - FILE

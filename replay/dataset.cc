@@ -51,7 +51,8 @@ class Lines final : public Witness {
       line[key] = std::move(value);
     }
     line["answer"] = ToText(action);
-    line["fault"] = FindFault(match.round().view(seat), action) != Fault::kNone;
+    line["faulted"] =
+        FindFault(match.round().view(seat), action) != Fault::kNone;
     line["round_end"] = round_ends_[match.round().number() - 1];
     line["match_end"] = match_end_;
     out_ << Dump(line) << '\n';

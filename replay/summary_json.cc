@@ -6,9 +6,6 @@
 namespace unoref {
 namespace {
 
-// Adding zero turns -0 into 0.
-double Rounded(double value) { return std::round(value * 100) / 100 + 0.0; }
-
 double Milliseconds(std::chrono::microseconds duration) {
   return std::chrono::duration<double, std::milli>(duration).count();
 }
@@ -32,6 +29,9 @@ Json RowJson(const Tournament& tournament, const Standing& row) {
 }
 
 }  // namespace
+
+// Adding zero turns -0 into 0.
+double Rounded(double value) { return std::round(value * 100) / 100 + 0.0; }
 
 Json SummaryJson(const Tournament& tournament, const RunFile& file,
                  const std::vector<Standing>& standings) {

@@ -8,6 +8,9 @@
 
 namespace unoref {
 
+// A rating to two decimal places.
+double Rounded(double value);
+
 // What `--json` prints of a run (docs/tournaments.md).
 Json SummaryJson(const Tournament& tournament, const RunFile& file,
                  const std::vector<Standing>& standings);

@@ -18,16 +18,17 @@ namespace unoref {
 namespace {
 
 constexpr int kConnections = 8;
+constexpr const char* kErrorPrefix = "the database: ";
 constexpr pqxx::oid kByteaType = 17;
 
 // For the exception that is being handled.
 absl::Status Failure() {
   const auto status = [](absl::StatusCode code, const std::exception& error) {
     return absl::Status(
-        code, absl::StrCat(
-                  "the database: ",
-                  absl::StrReplaceAll(absl::StripAsciiWhitespace(error.what()),
-                                      {{"\n\t", " "}, {"\n", " "}})));
+        code,
+        absl::StrCat(kErrorPrefix, absl::StrReplaceAll(
+                                       absl::StripAsciiWhitespace(error.what()),
+                                       {{"\n\t", " "}, {"\n", " "}})));
   };
   try {
     throw;
@@ -163,6 +164,14 @@ class Pool final : public Database {
 };
 
 }  // namespace
+
+absl::Status ForCaller(const absl::Status& status) {
+  if (absl::IsUnavailable(status) &&
+      absl::StrContains(status.message(), kErrorPrefix)) {
+    return absl::UnavailableError("the database does not answer");
+  }
+  return status;
+}
 
 std::unique_ptr<Database> Database::Make(const std::string& url) {
   setenv("PGCONNECT_TIMEOUT", "5", /*replace=*/0);

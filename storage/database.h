@@ -85,6 +85,9 @@ class Database {
   }
 };
 
+// The database's own errors name its host and user, so a server only logs them.
+absl::Status ForCaller(const absl::Status& status);
+
 // SQL for a timestamp column, as RFC 3339 text.
 inline std::string TimeText(absl::string_view column) {
   return absl::StrCat("to_char(", column,

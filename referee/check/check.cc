@@ -20,7 +20,7 @@ std::string RulesOf(const Finding& finding) {
 }
 
 Json FindingJson(const Finding& finding) {
-  Json json = {{"rules", RulesOf(finding)}};
+  Json json = {{"preset", RulesOf(finding)}};
   json.update(QuestionJson(finding.match, finding.seat));
   json["answer"] = ToText(finding.reply.action);
   if (finding.earlier) json["earlier_answer"] = ToText(*finding.earlier);

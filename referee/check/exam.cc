@@ -13,6 +13,8 @@ namespace {
 // as many as fit the time in the first pass, and at least two.
 constexpr size_t kDecisionsPerScene = 60;
 constexpr int64_t kMicrosPerScene = 250'000;
+// A bot that is slow from the start needs about half this, in all four passes.
+constexpr int kMaxMoveTimes = 240;
 
 struct Exchange {
   Match match;
@@ -142,6 +144,7 @@ class Exam {
     result_.slowest_micros =
         std::max(result_.slowest_micros, reply.think_micros);
     trial.micros += reply.think_micros;
+    spent_ += std::chrono::microseconds(reply.think_micros);
     trial.exchanges.push_back({match, reply});
     result_.gave_up = action.kind >= Action::Kind::kTimeout;
     const Fault fault =
@@ -150,6 +153,15 @@ class Exam {
       Add({Finding::Kind::kFault, ToText(fault), match, seat, reply});
       trial.limit = 0;
       return;
+    }
+    if (timing_.move_time > Duration::zero() &&
+        spent_ > kMaxMoveTimes * std::max<Duration>(timing_.move_time,
+                                                    std::chrono::seconds(1))) {
+      Add({Finding::Kind::kFault,
+           "it has become so much slower since its first pass that the check "
+           "would take too long",
+           match, seat, reply});
+      result_.gave_up = true;
     }
     if (action.lays_cards() && !action.uno &&
         view.hand.size() - action.cards.size() == 1) {
@@ -188,6 +200,7 @@ class Exam {
   const Endpoint& endpoint_;
   const Setup setup_;
   const Timing timing_;
+  Duration spent_{0};
   ExamResult result_;
 };
 

@@ -61,8 +61,13 @@ Command ExportCommand();
 Command ImportCommand();
 Command WorkerCommand();
 
+struct CommandGroup {
+  std::string heading;
+  std::vector<Command> commands;
+};
+
 // Runs the command that the line names, or prints the help that it asks for.
-absl::StatusOr<int> Dispatch(const std::vector<Command>& commands, int argc,
+absl::StatusOr<int> Dispatch(const std::vector<CommandGroup>& groups, int argc,
                              char** argv);
 
 }  // namespace unoref

@@ -2,7 +2,10 @@
 #include <iostream>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
 #include "referee/cli/command.h"
+#include "referee/log/run_file.h"
+#include "referee/rules/match.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 
@@ -85,31 +88,38 @@ absl::StatusOr<int> RunParsed(const Command& command, const CLI::App& app) {
 
 }  // namespace
 
-absl::StatusOr<int> Dispatch(const std::vector<Command>& commands, int argc,
+absl::StatusOr<int> Dispatch(const std::vector<CommandGroup>& groups, int argc,
                              char** argv) {
   const std::string first = argc > 1 ? argv[1] : "";
   if (first == "--version") {
-    std::cout << "unoref " UNOREF_VERSION "\n";
+    std::cout << "unoref " UNOREF_VERSION " (protocol 1, log " << kLogVersion
+              << ", rules " << kRulesVersion << ")\n";
     return kDone;
   }
   std::vector<absl::string_view> names;
-  std::vector<std::vector<std::string>> rows;
-  for (const Command& command : commands) {
-    names.emplace_back(command.name);
-    rows.push_back({"  " + command.name, command.summary});
+  std::vector<const Command*> commands;
+  std::string listing;
+  for (const auto& [heading, members] : groups) {
+    absl::StrAppend(&listing, "\n", heading, ":\n");
+    for (const Command& command : members) {
+      names.emplace_back(command.name);
+      commands.push_back(&command);
+      absl::StrAppendFormat(&listing, "  %-11s%s\n", command.name,
+                            command.summary);
+    }
   }
   if (argc == 1 || first == "--help" || first == "-h" || first == "help") {
     (argc == 1 ? std::cerr : std::cout)
         << "A tournament referee and replay service for UNO bots\n"
-           "Usage: unoref COMMAND [FLAGS]\n\nCommands:\n"
-        << FormatTable("ll", rows)
+           "Usage: unoref COMMAND [FLAGS]\n"
+        << listing
         << "\n`unoref COMMAND --help` lists a command's flags. To begin:\n"
            "  unoref new python mybot\n"
            "  unoref run --agent mybot --agent builtin:careful\n";
     return argc == 1 ? kBadInput : kDone;
   }
   ASSIGN_OR_RETURN(const int index, ParseChoice("command", first, names));
-  const Command& command = commands[index];
+  const Command& command = *commands[index];
 
   CLI::App app(command.summary, "unoref " + command.name);
   app.formatter(std::make_shared<Help>());

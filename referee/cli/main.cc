@@ -13,6 +13,24 @@
 namespace unoref {
 namespace {
 
+std::vector<CommandGroup> Commands() {
+  return {
+      {"Playing",
+       {RunCommand(), CompareCommand(), ResumeCommand(), StandingsCommand(),
+        MergeCommand(), SecretCommand()}},
+      {"Writing a bot",
+       {NewCommand(), CheckCommand(), DatasetCommand(), SdkCommand(),
+        AgentCommand()}},
+      {"Replaying and auditing",
+       {ViewCommand(), MatchesCommand(), ReplayCommand(), VerifyCommand(),
+        JudgeCommand()}},
+      {"Using a server",
+       {SubmitCommand(), ConnectCommand(), LogsCommand(), ListCommand(),
+        LadderCommand(), CancelCommand(), ExportCommand(), ImportCommand()}},
+      {"Hosting a server", {ServeCommand(), UserCommand(), WorkerCommand()}},
+  };
+}
+
 int ExitStatus(const absl::Status& error) {
   switch (error.code()) {
     case absl::StatusCode::kInvalidArgument:
@@ -47,15 +65,7 @@ int Main(int argc, char** argv) {
   // A message that cannot be decoded is reported where it is read.
   google::protobuf::SetLogHandler(nullptr);
 
-  absl::StatusOr<int> result = Dispatch(
-      {RunCommand(),    CompareCommand(), ResumeCommand(),  StandingsCommand(),
-       MergeCommand(),  VerifyCommand(),  MatchesCommand(), ReplayCommand(),
-       ViewCommand(),   DatasetCommand(), SecretCommand(),  JudgeCommand(),
-       NewCommand(),    CheckCommand(),   SdkCommand(),     AgentCommand(),
-       ServeCommand(),  UserCommand(),    SubmitCommand(),  ConnectCommand(),
-       LogsCommand(),   ListCommand(),    CancelCommand(),  LadderCommand(),
-       ExportCommand(), ImportCommand(),  WorkerCommand()},
-      argc, argv);
+  absl::StatusOr<int> result = Dispatch(Commands(), argc, argv);
   if (!std::cout.flush() && result.ok()) {
     result = absl::UnavailableError("cannot write to standard output");
   }

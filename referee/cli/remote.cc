@@ -43,7 +43,7 @@ Flag TournamentOperand() {
 
 Flag AgentNameFlag() {
   return {"name", Flag::Type::kText, "NAME",
-          "The agent's name (by default, after its folder)"};
+          "The agent's name (after its folder)"};
 }
 
 absl::StatusOr<std::unique_ptr<Client>> OpenClient(const Arguments& arguments) {
@@ -93,6 +93,10 @@ void PrintRemoteSummary(const api::GetTournamentResponse& result,
                         const Arguments& arguments) {
   if (arguments.Switch("json")) {
     Json json = ToJson(result.summary());
+    if (std::ranges::all_of(result.summary().standings(), &std::string::empty,
+                            &api::Standing::version)) {
+      for (Json& row : json["standings"]) row.erase("version");
+    }
     json["tournament"] = result.tournament().id();
     std::cout << Dump(json) << "\n";
   } else {

@@ -41,7 +41,7 @@ api::CreateTournamentRequest MakeRequest(const stored::Header& header,
   request.set_move_time_micros(header.move_time_micros());
   request.set_start_time_micros(header.start_time_micros());
   request.set_fault_limit(header.fault_limit());
-  request.set_relaxed(arguments.Has("strict") && !header.strict());
+  if (arguments.Has("strict")) request.set_strict(header.strict());
   request.set_dry_run(arguments.Switch("dry-run"));
   return request;
 }
@@ -100,7 +100,7 @@ bool IsForServer(const Arguments& arguments) {
   for (const char* flag : {"out", "shard", "debug", "sandbox"}) {
     if (arguments.Has(flag)) return false;
   }
-  bool local = false;
+  bool local = arguments.Has("secret-file");
   for (const Value& value : arguments.All("agent")) {
     const std::string spec =
         SplitName(value.text).value_or(stored::Agent()).spec();

@@ -20,16 +20,11 @@ absl::StatusOr<fs::path> FindSdk(const Arguments& arguments) {
   ASSIGN_OR_RETURN(
       const int index,
       ParseChoice("language", arguments.Text("language"), kLanguages));
-  const fs::path tail =
-      fs::path("share/unoref/sdk") / std::string(kLanguages[index]);
-  std::error_code error;
-  const fs::path home = fs::read_symlink(kThisProgram, error).parent_path();
-  // In a build folder, or installed in PREFIX/bin.
-  for (const fs::path& prefix : {home, home.parent_path()}) {
-    if (fs::exists(prefix / tail / "tool", error)) return prefix / tail;
-  }
+  fs::path sdk =
+      InstalledPrefix() / "share/unoref/sdk" / std::string(kLanguages[index]);
+  if (std::error_code error; fs::exists(sdk / "tool", error)) return sdk;
   return absl::UnavailableError(absl::StrCat(
-      "there is no SDK at ", (home.parent_path() / tail).native(),
+      "there is no SDK at ", sdk.native(),
       "; install the whole of unoref, or build it with ./dev build"));
 }
 

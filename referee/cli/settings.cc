@@ -79,7 +79,7 @@ Flag ConcurrencyFlag() {
 
 std::vector<Flag> PlayFlags() {
   return {
-      {"rules", kText, "PRESET", "classic (default), official or party"},
+      {"rules", kText, "PRESET", "classic, official or party (classic)"},
       {"rule", kTable, "KEY=VALUE", "Change one option; repeat for more"},
       {"seed", kText, "TEXT", "For practice: the same seed, the same deals"},
       {"secret-file", kText, "FILE", "For a contest: from `unoref secret`"},
@@ -99,11 +99,13 @@ std::vector<Flag> PlayFlags() {
 }
 
 absl::StatusOr<Timing> ReadTiming(const Arguments& arguments) {
-  Timing timing = {.strict = arguments.Switch("strict")};
-  ASSIGN_OR_RETURN(timing.move_time,
-                   arguments.Read("move-time", "1s", ParsePositive));
-  ASSIGN_OR_RETURN(timing.start_time,
-                   arguments.Read("start-time", "30s", ParsePositive));
+  Timing timing = kDefaultTiming;
+  timing.strict = arguments.Switch("strict");
+  for (const auto& [flag, time] : {std::pair("move-time", &timing.move_time),
+                                   {"start-time", &timing.start_time}}) {
+    if (!arguments.Has(flag)) continue;
+    ASSIGN_OR_RETURN(*time, arguments.Read(flag, "", ParsePositive));
+  }
   if (arguments.Switch("debug")) timing.move_time = {};
   return timing;
 }
@@ -112,8 +114,9 @@ absl::StatusOr<stored::Header> ReadHeader(const Arguments& arguments,
                                           const std::vector<Value>& agents) {
   stored::Header header;
   RETURN_IF_ERROR(ReadRules(arguments, header));
-  ASSIGN_OR_RETURN(const int fault_limit,
-                   arguments.Int("fault-limit", 1, kMaxFaultLimit, 10));
+  ASSIGN_OR_RETURN(
+      const int fault_limit,
+      arguments.Int("fault-limit", 1, kMaxFaultLimit, kDefaultFaultLimit));
   ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments));
   ASSIGN_OR_RETURN(const Secret secret, ReadSecret(arguments));
   header.set_fault_limit(fault_limit);

@@ -6,14 +6,13 @@
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "referee/tournament/names.h"
+#include "referee/tournament/plan.h"
 
 namespace unoref {
 namespace {
 
 using namespace std::chrono_literals;
 using Submitted = api::SubmitAgentResponse;
-
-constexpr Timing kCheckTiming = {.move_time = 1s, .start_time = 30s};
 
 Submitted Verdict(Submitted::Verdict verdict, absl::string_view output) {
   Submitted response;
@@ -111,7 +110,7 @@ absl::StatusOr<Submitted> Agents::Examine(
     const Caller& caller, storage::NewVersion version,
     const AgentCache::Built& built) const {
   const auto report =
-      CheckAgent(built.spec, kCheckTiming, [](absl::string_view, bool) {});
+      CheckAgent(built.spec, kDefaultTiming, [](absl::string_view, bool) {});
   if (!report.ok()) return Broken(report.status());
   const std::string output =
       built.output.empty() ? report->text.substr(1)

@@ -41,8 +41,10 @@ class Agents {
   // Why the version cannot play now, if it cannot.
   absl::Status CheckAvailable(const storage::Version& version) const;
 
- private:
+  // Against the limit for an hour. An import counts too.
   absl::Status CountUpload(const Caller& caller);
+
+ private:
   absl::StatusOr<api::SubmitAgentResponse> Examine(
       const Caller& caller, storage::NewVersion version,
       const AgentCache::Built& built) const;

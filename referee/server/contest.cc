@@ -1,5 +1,6 @@
 #include "referee/server/contest.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "referee/log/memory_folder.h"
 #include "referee/server/ladder_results.h"
 #include "referee/server/messages.h"
@@ -10,11 +11,13 @@
 #include "referee/worker/session.h"
 #include "storage/agents.h"
 #include "storage/chunks.h"
+#include "storage/users.h"
 
 namespace unoref {
 namespace {
 
-constexpr int kMinLease = 8;
+constexpr int kMinBuiltinLease = 8;
+constexpr int kMinTimedLease = 2;
 constexpr int kMaxLease = 4096;
 constexpr size_t kMaxNotices = 100;
 constexpr size_t kMaxNoticeSize = 500;
@@ -57,6 +60,7 @@ absl::Status Contest::ReadChunks() {
     }));
     Free({after + 1, chunk ? chunk->first_match - 1 : tournament.size(), {}});
     if (!chunk) break;
+    bytes_ += std::ssize(chunk->frames);
     ASSIGN_OR_RETURN(auto results,
                      ReplayChunk(plan(), std::move(chunk->frames)));
     RETURN_IF_ERROR(CheckFixtures(results, chunk->first_match));
@@ -79,10 +83,10 @@ std::optional<api::Lease> Contest::Lease(int matches) {
   const Tournament& tournament = *state_.tournament;
   const auto [first, run_end] = *free_.begin();
   // Leaves some for other workers, and starts no more agents than one may.
+  const bool timed = !std::ranges::all_of(plan().header.agents(), IsBuiltin);
   matches = std::clamp(std::min(matches, (tournament.size() - first) / 4),
-                       kMinLease, kMaxLease);
-  if (plan().agents() > kMaxAgentsUp &&
-      !std::ranges::all_of(plan().header.agents(), IsBuiltin)) {
+                       timed ? kMinTimedLease : kMinBuiltinLease, kMaxLease);
+  if (timed && plan().agents() > kMaxAgentsUp) {
     matches = kMaxAgentsUp / plan().schedule().seats();
   }
   const int deal = plan().deal_size();
@@ -123,7 +127,7 @@ absl::Status Contest::Report(const api::ReportMatchesRequest& report,
   }
   RETURN_IF_ERROR(CheckFixtures(results, held.next));
   for (const std::string& notice : report.notices()) {
-    if (notices_.size() == kMaxNotices ||
+    if (notices_.size() >= kMaxNotices ||
         std::ranges::count(notices_, notice) > 0)
       continue;
     notices_.push_back(Printable(Shortened(notice, kMaxNoticeSize)));
@@ -169,10 +173,22 @@ absl::Status Contest::Store(const api::ReportMatchesRequest& report,
     return storage::AddChunk(t, id_, plan(), results, report.frames(), played_);
   }));
   CountStored(std::ssize(results), std::ssize(report.frames()));
+  bytes_ += std::ssize(report.frames());
   for (MatchResult& result : results)
     state_.tournament->Record(std::move(result));
   return state_.tournament->complete() ? End(api::Tournament::STATE_COMPLETE)
                                        : absl::OkStatus();
+}
+
+absl::Status Contest::CancelIfOver(int mebibytes) {
+  const std::scoped_lock lock(mutex_);
+  if (over_ || bytes_ <= int64_t{mebibytes} << 20 ||
+      about_.owner() == storage::kAdministrator)
+    return absl::OkStatus();
+  notices_.push_back(
+      absl::StrCat("It is cancelled, since its log alone is past the limit of ",
+                   WithCommas(mebibytes), " MiB"));
+  return End(api::Tournament::STATE_CANCELLED);
 }
 
 absl::Status Contest::Cancel() {
@@ -184,7 +200,8 @@ absl::Status Contest::Cancel() {
 }
 
 absl::Status Contest::End(api::Tournament::State state) {
-  over_ = true;
+  // Only then, or the scheduler would load it again while it is still running.
+  const absl::Cleanup mark_over = [&] { over_ = true; };
   const bool complete = state == api::Tournament::STATE_COMPLETE;
   MemoryFolder folder(kRunFile, run_file_);
   RETURN_IF_ERROR(state_.file.RecordTime(folder, played_));

@@ -42,6 +42,8 @@ class Contest {
   absl::Status Report(const api::ReportMatchesRequest& report,
                       std::vector<MatchResult> results);
   absl::Status Cancel();
+  // If its log has grown past a user's whole allowance.
+  absl::Status CancelIfOver(int mebibytes);
 
   storage::Ending Summary();
   std::vector<std::string> notices() const;
@@ -77,6 +79,7 @@ class Contest {
   RunState state_;
   std::map<int, int> free_;  // From the first match of a run to its last.
   std::map<std::string, Held> leases_;
+  int64_t bytes_ = 0;
   std::chrono::microseconds played_{0};
   Duration counted_until_{0};
   std::vector<std::string> notices_;

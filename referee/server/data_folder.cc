@@ -58,14 +58,12 @@ absl::StatusOr<std::string> DataFolder::AdministratorToken() const {
   ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path, 4096));
   const absl::string_view token =
       absl::StripAsciiWhitespace(WithoutByteOrderMark(text).value_or(""));
-  if (IsToken(token)) return std::string(token);
+  if (token.size() >= 16 && std::ranges::all_of(token, absl::ascii_isgraph)) {
+    return std::string(token);
+  }
   return BadInput(path,
                   " must hold a token of at least 16 ASCII characters; delete "
                   "it to get a new one");
-}
-
-bool IsToken(absl::string_view text) {
-  return text.size() >= 16 && std::ranges::all_of(text, absl::ascii_isgraph);
 }
 
 }  // namespace unoref

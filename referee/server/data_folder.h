@@ -29,9 +29,6 @@ class DataFolder {
   Descriptor lock_;
 };
 
-// Whether gRPC can send it, and it is too long to guess.
-bool IsToken(absl::string_view text);
-
 }  // namespace unoref
 
 #endif  // REFEREE_SERVER_DATA_FOLDER_H_

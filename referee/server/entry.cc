@@ -13,14 +13,12 @@
 namespace unoref {
 namespace {
 
-// These keep one match within a message, and one user from holding a worker.
-constexpr int64_t kMaxTurnsInAMatch = 400'000;
-constexpr int64_t kMaxMoveMicros = 60'000'000;
-constexpr int64_t kMaxStartMicros = 300'000'000;
+using namespace std::chrono_literals;
+
 constexpr size_t kMaxBeaconSize = 1024;
 
 template <typename Number>
-Number Or(Number given, int fallback) {
+Number Or(Number given, int64_t fallback) {
   return given != 0 ? given : fallback;
 }
 
@@ -100,10 +98,7 @@ absl::StatusOr<Options> ReadOptions(
   for (const stored::Option& rule : request.rules()) {
     RETURN_IF_ERROR(SetOption(options, rule.key(), rule.value()));
   }
-  if (int64_t{options.max_turns} * options.max_rounds > kMaxTurnsInAMatch) {
-    return BadInput("on a server, max_turns times max_rounds is at most ",
-                    WithCommas(kMaxTurnsInAMatch));
-  }
+  RETURN_IF_ERROR(CheckMatchLength(options));
   return options;
 }
 
@@ -115,15 +110,19 @@ absl::StatusOr<stored::Header> MakeHeader(
   const stored::Schedule& given = request.schedule();
   if (given.has_shard() || given.has_test()) {
     return BadInput(
-        "a server plays whole tournaments, not shards or comparisons");
+        "--shard and compare are not for a server, which plays whole "
+        "tournaments");
   }
-  if (request.move_time_micros() > kMaxMoveMicros ||
-      request.start_time_micros() > kMaxStartMicros ||
-      request.beacon().size() > kMaxBeaconSize) {
+  // Other tournaments wait for a worker's slowest match.
+  if (!caller.administrator() && (request.move_time_micros() > 5s / 1us ||
+                                  request.start_time_micros() > 120s / 1us)) {
     return BadInput(
-        "on a server, --move-time is at most 60s, --start-time 300s, and "
-        "--beacon ",
-        kMaxBeaconSize, " bytes");
+        "only the administrator may give a --move-time over 5s, or a "
+        "--start-time over 120s");
+  }
+  if (request.beacon().size() > kMaxBeaconSize) {
+    return BadInput("--beacon: on a server it has at most ", kMaxBeaconSize,
+                    " bytes");
   }
   stored::Header header;
   ASSIGN_OR_RETURN(const Options options, ReadOptions(request));
@@ -133,15 +132,17 @@ absl::StatusOr<stored::Header> MakeHeader(
   schedule.set_format(given.format() != 0
                           ? given.format()
                           : stored::Schedule::FORMAT_ROUND_ROBIN);
-  schedule.set_seats(Or(given.seats(), 2));
-  schedule.set_matches(Or(given.matches(), 100));
+  schedule.set_seats(Or(given.seats(), kDefaultSeats));
+  schedule.set_matches(Or(given.matches(), kDefaultMatches));
   schedule.set_paired(given.paired());
   schedule.set_stages(Or(
       given.stages(), DefaultStages(schedule.format(), header.agents_size())));
-  header.set_fault_limit(Or(request.fault_limit(), 10));
-  header.set_move_time_micros(Or(request.move_time_micros(), 1'000'000));
-  header.set_start_time_micros(Or(request.start_time_micros(), 30'000'000));
-  header.set_strict(!request.relaxed());
+  header.set_fault_limit(Or(request.fault_limit(), kDefaultFaultLimit));
+  header.set_move_time_micros(
+      Or(request.move_time_micros(), kDefaultTiming.move_time / 1us));
+  header.set_start_time_micros(
+      Or(request.start_time_micros(), kDefaultTiming.start_time / 1us));
+  header.set_strict(!request.has_strict() || request.strict());
   header.set_keep_going(true);
   header.set_secret(request.secret().empty() ? std::string(Bytes(FreshSecret()))
                                              : request.secret());

@@ -77,7 +77,7 @@ class Calls final : public api::RefereeService::Service {
   grpc::Status WatchTournament(
       Context* context, const api::WatchTournamentRequest* in,
       grpc::ServerWriter<api::WatchTournamentResponse>* out) override {
-    return Handle(*context, "WatchTournament", kAnybody, [&](const Caller&) {
+    return HandleLongRead(*context, "WatchTournament", [&] {
       return s_.tournaments.Watch(*in, [&](const auto& news) {
         return !s_.stopping && out->Write(news);
       });
@@ -87,7 +87,7 @@ class Calls final : public api::RefereeService::Service {
   grpc::Status ExportTournament(
       Context* context, const api::ExportTournamentRequest* in,
       grpc::ServerWriter<api::ExportTournamentResponse>* out) override {
-    return Handle(*context, "ExportTournament", kAnybody, [&](const Caller&) {
+    return HandleLongRead(*context, "ExportTournament", [&] {
       return Export(s_.database, in->id(),
                     [&](const auto& part) { return out->Write(part); });
     });
@@ -98,6 +98,8 @@ class Calls final : public api::RefereeService::Service {
       api::ImportTournamentResponse* out) override {
     return Handle(
         *context, "ImportTournament", kUser, [&](const Caller& caller) {
+          RETURN_IF_ERROR(s_.agents.CountUpload(caller));
+          const auto turn = imports_.Await(caller.name);
           return Assign(
               Import(s_.database, s_.settings.limits, s_.settings.scratch,
                      caller, [&](auto& part) { return in->Read(&part); }),
@@ -112,6 +114,11 @@ class Calls final : public api::RefereeService::Service {
     return Handle(
         *context, "ConnectAgent", kUser,
         [&](const Caller& caller) -> absl::Status {
+          if (!s_.settings.has_worker) {
+            return BadInput(
+                "this server has --no-worker, so it cannot play a connected "
+                "agent");
+          }
           api::ConnectAgentRequest first;
           stream->Read(&first);
           ASSIGN_OR_RETURN(const storage::Version version,
@@ -136,6 +143,18 @@ class Calls final : public api::RefereeService::Service {
     return api::ReportMatchesResponse();
   }
 
+  // Callers with no token must not take all the threads.
+  grpc::Status HandleLongRead(const Context& context, const char* method,
+                              absl::FunctionRef<absl::Status()> work) {
+    const absl::Cleanup leave = [&] { --long_reads_; };
+    const bool room = ++long_reads_ <= kMaxThreads / 4;
+    return Handle(context, method, kAnybody, [&](const Caller&) {
+      return room
+                 ? work()
+                 : absl::UnavailableError("too many are watching or exporting");
+    });
+  }
+
   grpc::Status Handle(
       const Context& context, const char* method, Access access,
       absl::FunctionRef<absl::Status(const Caller&)> work) const {
@@ -152,11 +171,13 @@ class Calls final : public api::RefereeService::Service {
                    {"error", std::string(status.message())}});
     }
     return {static_cast<grpc::StatusCode>(status.code()),
-            std::string(
-                Shortened(PrintableLines(status.message()), kMaxErrorSize))};
+            std::string(Shortened(PrintableLines(ForCaller(status).message()),
+                                  kMaxErrorSize))};
   }
 
   unoref::Service& s_;
+  Turns imports_{kMaxThreads};
+  std::atomic<int> long_reads_ = 0;
 };
 
 class Listener final : public GrpcServer {

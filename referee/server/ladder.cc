@@ -59,6 +59,9 @@ absl::Status Ladder::Advance() {
       return rung.version() == version.spec();
     });
   }
+  // Matches that an agent never began are not rated, but count here.
+  for (api::Rung& rung : rungs)
+    rung.set_matches(std::max(rung.matches(), entered_[rung.version()]));
   std::ranges::shuffle(rungs, std::random_device());
   std::iter_swap(rungs.begin(),
                  std::ranges::min_element(rungs, {}, &api::Rung::matches));
@@ -69,7 +72,10 @@ absl::Status Ladder::Advance() {
   rest_until_ = Time::now() + kRest;
   rungs.resize(std::min(rungs.size(), kAgentsEach));
   api::CreateTournamentRequest request;
-  for (const api::Rung& rung : rungs) request.add_agents(rung.version());
+  for (const api::Rung& rung : rungs) {
+    request.add_agents(rung.version());
+    entered_[rung.version()] += kMatchesEach;
+  }
   request.mutable_schedule()->set_matches(kMatchesEach);
   return tournaments_
       .Create({storage::kAdministrator}, request,

@@ -3,6 +3,7 @@
 #define REFEREE_SERVER_LADDER_H_
 
 #include <chrono>
+#include <map>
 #include <mutex>
 
 #include "referee/server/tournaments.h"
@@ -32,6 +33,8 @@ class Ladder {
   const Agents& agents_;
   Tournaments& tournaments_;
   const bool playing_;
+  std::map<std::string, int64_t>
+      entered_;  // Matches, since the server started.
   Time::time_point rest_until_;
   Time::time_point look_again_at_;  // For a new version, while it rests.
 

@@ -1,15 +1,13 @@
 #include "referee/server/ladder_results.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
+#include "replay/summary_json.h"
 #include "storage/ladder.h"
 
 namespace unoref {
 namespace {
-
-double Rounded(double elo) { return std::round(elo * 100) / 100 + 0.0; }
 
 void AddMatches(int64_t count, int first, int second, int second_rank,
                 Outcomes& outcomes) {

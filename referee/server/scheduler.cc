@@ -114,6 +114,7 @@ absl::Status Scheduler::Report(const api::ReportMatchesRequest& request,
                        ? *results
                        : ReplayChunk(contest->plan(), request.frames()));
   RETURN_IF_ERROR(contest->Report(request, std::move(checked)));
+  RETURN_IF_ERROR(contest->CancelIfOver(stored_mebibytes_));
   const std::scoped_lock lock(mutex_);
   Wake();
   return absl::OkStatus();

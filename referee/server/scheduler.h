@@ -16,8 +16,10 @@ namespace unoref {
 // and the ladder's come last. It may be used from any threads at once.
 class Scheduler {
  public:
-  Scheduler(Database& database, const Loans& loans)
-      : database_(database), loans_(loans) {}
+  Scheduler(Database& database, const Loans& loans, int stored_mebibytes)
+      : database_(database),
+        loans_(loans),
+        stored_mebibytes_(stored_mebibytes) {}
 
   // Loads each running tournament that is not here.
   absl::Status Refresh();
@@ -40,6 +42,7 @@ class Scheduler {
 
   Database& database_;
   const Loans& loans_;
+  const int stored_mebibytes_;
   const SteadyClock clock_;
 
   std::mutex refreshing_;

@@ -99,12 +99,16 @@ absl::Status Server::Listen(const Settings& settings) {
   // name.
   ASSIGN_OR_RETURN(
       http_, HttpServer::Start({.address = settings.http,
+                                .or_any_port = settings.http_or_any_port,
                                 .guard_host = false,
                                 .max_body = kMaxUploadSize,
                                 .certificate_file = settings.certificate_file,
                                 .key_file = settings.key_file},
                                [this](const HttpRequest& request) {
-                                 return AnswerWeb(*service_, request);
+                                 auto response = AnswerWeb(*service_, request);
+                                 if (!response.ok())
+                                   response = ForCaller(response.status());
+                                 return response;
                                }));
   return absl::OkStatus();
 }

@@ -22,6 +22,7 @@ class Server final : private Foreman {
     std::string database;  // Empty for a private one.
     HostAndPort grpc;
     HostAndPort http;
+    bool http_or_any_port = false;
     std::string certificate_file;  // These two turn TLS on.
     std::string key_file;
     Limits limits;

@@ -27,7 +27,7 @@ struct Service {
         loans(settings.scratch),
         users(database, settings.administrator_token),
         agents(database, cache, loans, settings.limits, settings.sandbox),
-        scheduler(database, loans),
+        scheduler(database, loans, settings.limits.stored_mebibytes),
         tournaments(database, scheduler, agents, settings.limits,
                     settings.has_worker),
         ladder(database, agents, tournaments, settings.plays_ladder) {}

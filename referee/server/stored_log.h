@@ -10,6 +10,9 @@
 
 namespace unoref {
 
+// A match must fit a message, and open quickly for anybody who asks.
+absl::Status CheckMatchLength(const Options& options);
+
 // The tournament has no results yet.
 absl::StatusOr<RunState> ReadStoredRun(std::string run_file);
 

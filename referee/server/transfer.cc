@@ -1,5 +1,7 @@
 #include "referee/server/transfer.h"
 
+#include <mutex>
+
 #include "absl/cleanup/cleanup.h"
 #include "referee/log/disk_folder.h"
 #include "referee/log/memory_folder.h"
@@ -14,6 +16,8 @@ namespace unoref {
 namespace {
 
 constexpr size_t kPartSize = size_t{1} << 20;
+constexpr int64_t kMaxPieceSize = int64_t{16}
+                                  << 20;  // A match, or the run file.
 
 // Returns the request's id.
 absl::StatusOr<std::string> Receive(
@@ -50,6 +54,8 @@ absl::Status AddChunks(Transaction& t, const std::string& id,
   const auto add = [&](const MatchResult& result, const MatchFrames& found) {
     results.push_back(result);
     for (const auto& [begin, end] : found.extents) {
+      if (std::ssize(frames) > kMaxPieceSize)
+        return BadInput("match ", found.match, " has over 16 MiB");
       RETURN_IF_ERROR(folder.Read(SegmentName(SegmentOf(found.match)), begin,
                                   end - begin, frames));
     }
@@ -135,12 +141,17 @@ absl::StatusOr<api::ImportTournamentResponse> Import(
   storage::NewTournament draft;
   ASSIGN_OR_RETURN(draft.request_id,
                    Receive(database, limits, caller, read, *folder));
+  // Storing it takes a connection to the database for as long as a replay.
+  static std::mutex one_at_a_time;
+  const std::scoped_lock lock(one_at_a_time);
   ASSIGN_OR_RETURN(const Audit audit, AuditLog(*folder, /*threads=*/1));
   RETURN_IF_ERROR(FirstProblem(audit));
   if (!audit.complete())
     return BadInput("the run is unfinished; resume it first");
   const RunState& state = *audit.state;
   ASSIGN_OR_RETURN(const int64_t size, folder->Size(kRunFile));
+  if (size > kMaxPieceSize) return BadInput(kRunFile, " has over 16 MiB");
+  RETURN_IF_ERROR(CheckMatchLength(state.plan->setup.options));
   RETURN_IF_ERROR(folder->Read(kRunFile, 0, size, draft.run_file));
   draft.about.set_owner(caller.name);
   draft.about.set_title(TitleOf(*state.plan));

@@ -99,7 +99,8 @@ absl::StatusOr<api::AddUsersResponse> Users::Add(
     const api::AddUsersRequest& request) const {
   ASSIGN_OR_RETURN(const std::string id, RequestId(request.request_id()));
   if (request.names().empty() || request.names_size() > kMaxUsersAtOnce) {
-    return BadInput("give 1 to ", WithCommas(kMaxUsersAtOnce), " names");
+    return BadInput("give 1 to ", WithCommas(kMaxUsersAtOnce),
+                    " names, as in: unoref user add ada");
   }
   api::AddUsersResponse response;
   std::set<std::string> names;

@@ -31,15 +31,6 @@ Character FirstCharacter(absl::string_view text) {
   };
 }
 
-bool IsUtf8(absl::string_view text) {
-  while (!text.empty()) {
-    const Character character = FirstCharacter(text);
-    if (!character.valid) return false;
-    text.remove_prefix(character.size);
-  }
-  return true;
-}
-
 size_t DisplayWidth(absl::string_view text) {
   size_t width = 0;
   while (!text.empty()) {

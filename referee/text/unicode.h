@@ -19,8 +19,6 @@ struct Character {
 // `text` must not be empty.
 Character FirstCharacter(absl::string_view text);
 
-bool IsUtf8(absl::string_view text);
-
 // The columns that `text` takes in a terminal.
 size_t DisplayWidth(absl::string_view text);
 

@@ -18,6 +18,13 @@ inline constexpr int kMaxShards = 100'000;
 inline constexpr int kMaxFaultLimit = 1'000'000'000;
 inline constexpr int kMaxElo = 2000;
 
+inline constexpr int kDefaultSeats = 2;
+inline constexpr int kDefaultMatches = 100;
+inline constexpr int kDefaultFaultLimit = 10;
+inline constexpr Timing kDefaultTiming = {
+    .move_time = std::chrono::seconds(1),
+    .start_time = std::chrono::seconds(30)};
+
 // A header that has been checked, and what follows from it.
 struct Plan {
   // Takes any header at all. Tables borrow the plan, so it does not move.

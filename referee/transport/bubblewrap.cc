@@ -1,6 +1,7 @@
 #include "referee/transport/bubblewrap.h"
 
 #include <glob.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -72,7 +73,23 @@ void AddSystem(CommandLine& line) {
 
 void AddFolder(const std::string& folder, const Inventory& inventory,
                const fs::path& inside, CommandLine& line) {
-  line.Add("--ro-bind", folder, inside.native());
+  std::error_code error;
+  const fs::perms mode = fs::status(folder, error).permissions();
+  if (getuid() != 0 || (mode & fs::perms::others_exec) != fs::perms::none) {
+    line.Add("--ro-bind", folder, inside.native());
+  } else {
+    // The user nobody could not enter it, as with a folder from mktemp, so its
+    // entries go into a new one.
+    line.Add("--dir", inside.native());
+    for (const auto& [path, entry] : inventory.entries) {
+      if (path.find('/') != std::string::npos) continue;
+      const fs::path from = fs::path(folder) / path;
+      const bool link = S_ISLNK(entry.mode);
+      line.Add(link ? "--symlink" : "--ro-bind",
+               (link ? fs::read_symlink(from, error) : from).native(),
+               (inside / path).native());
+    }
+  }
   for (const std::string& hidden : inventory.hidden_folders) {
     const std::string path = inside / hidden;
     line.Add("--tmpfs", path, "--remount-ro", path);
@@ -132,15 +149,10 @@ std::string BubblewrapCommand(const Spec& spec, Job job,
 std::vector<fs::path> OwnFiles() {
   std::error_code error;
   std::vector<fs::path> paths = {fs::read_symlink(kThisProgram, error)};
-  const fs::path home = paths[0].parent_path();
-  // In a build folder, or installed in PREFIX/bin.
-  for (const fs::path& prefix : {home, home.parent_path()}) {
-    if (!fs::exists(prefix / "share/unoref/sdk", error)) continue;
-    for (const char* part :
-         {"share/unoref/sdk", "include/unoref", "lib/unoref"}) {
-      if (fs::exists(prefix / part, error)) paths.push_back(prefix / part);
-    }
-    break;
+  const fs::path prefix = InstalledPrefix();
+  for (const char* part :
+       {"share/unoref/sdk", "include/unoref", "lib/unoref"}) {
+    if (fs::exists(prefix / part, error)) paths.push_back(prefix / part);
   }
   return paths;
 }

@@ -130,6 +130,15 @@ int Process::Wait() {
   return *exit_status_;
 }
 
+std::filesystem::path InstalledPrefix() {
+  std::error_code error;
+  const auto home =
+      std::filesystem::read_symlink(kThisProgram, error).parent_path();
+  return std::filesystem::exists(home / "share/unoref", error)
+             ? home
+             : home.parent_path();
+}
+
 std::string DescribeExit(int status) {
   const char* signal = status > 128 ? sigabbrev_np(status - 128) : nullptr;
   return absl::StrCat("exited with status ", status,

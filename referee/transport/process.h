@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,10 @@
 namespace unoref {
 
 inline constexpr const char* kThisProgram = "/proc/self/exe";
+
+// The folder that has this program's share/unoref: its own in a build, or else
+// the one above.
+std::filesystem::path InstalledPrefix();
 
 // A shell command and all its descendants, under a warden (warden.h).
 class Process {

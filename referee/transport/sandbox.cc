@@ -46,12 +46,13 @@ std::string SandboxHint(const Spec& spec) {
   if (!spec.is_folder) {
     return " (in a sandbox, cmd: sees none of your files; enter a folder)";
   }
-  struct stat folder = {};
-  if (getuid() != 0 || stat(spec.directory.c_str(), &folder) != 0 ||
-      (folder.st_mode & S_IROTH) != 0) {
+  struct stat file = {};
+  if (getuid() != 0 ||
+      stat((spec.directory + "/agent.toml").c_str(), &file) != 0 ||
+      (file.st_mode & S_IROTH) != 0) {
     return "";
   }
-  return " (in a sandbox it runs as nobody, who may not read its folder: "
+  return " (in a sandbox it runs as nobody, who may not read its files: "
          "chmod -R a+rX)";
 }
 

@@ -98,12 +98,13 @@ absl::StatusOr<Spec> Session::Prepare(int agent, AgentCache& cache,
 absl::Status Session::StartAgents(AgentCache& cache, Foreman& foreman) {
   const Timing timing = plan_->timing();
   // Under --strict, each bot that is thinking has a core.
-  Driver::Settings settings = {.entrants = {},
-                               .timing = timing,
-                               .concurrency = builtin_only()  ? 1
-                                              : timing.strict ? CoreCount()
-                                                              : 0,
-                               .max_note_bytes = kMaxNoteBytes};
+  Driver::Settings settings = {
+      .entrants = {},
+      .timing = timing,
+      .concurrency = builtin_only()  ? 1
+                     : timing.strict ? CoreCount()
+                                     : 0,
+      .max_note_bytes = kMaxNoteBytes / plan_->deal_size()};
   std::vector<Endpoint> endpoints;
   for (int agent = 0; agent < plan_->agents() && !stopped_; ++agent) {
     const absl::StatusOr<Spec> spec = Prepare(agent, cache, foreman);
@@ -152,8 +153,12 @@ void Session::Store(int match, absl::string_view frame,
   record.result = std::move(result);
 }
 
-// Notices are public at once, and a note may tell of cards that are in play.
+// Notices are public at once, and a bot's own words may tell of cards that are
+// in play. Those are its note, and anything in brackets.
 void Session::Notice(AgentNotice notice) {
+  if (const size_t open = notice.text.find(" ("); open != std::string::npos) {
+    notice.text.erase(open, notice.text.rfind(')') + 1 - open);
+  }
   const std::scoped_lock lock(mutex_);
   notices_.push_back(
       absl::StrCat("Agent ", plan_->name(notice.agent), " ", notice.text));

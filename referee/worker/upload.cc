@@ -123,6 +123,10 @@ class Unpacker {
       links_[path] = target;
     } else if (const char* original = archive_entry_hardlink(entry)) {
       ASSIGN_OR_RETURN(const fs::path first, CleanPath(original));
+      // A build would turn each link into a copy.
+      const size_t size = fs::file_size(scratch_ / first);
+      if (size > room_) return TooBig();
+      room_ -= size;
       fs::create_hard_link(scratch_ / first, path);
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
       if (data.starts_with("#!") || name.extension() == ".sh") {

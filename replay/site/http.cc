@@ -94,12 +94,13 @@ class Server final : public HttpServer {
 
   absl::Status Listen() {
     const std::string host = settings_.address.bare_host();
-    if (settings_.address.port == 0) {
-      settings_.address.port = std::max(server_->bind_to_any_port(host), 0);
-    } else if (!server_->bind_to_port(host, settings_.address.port)) {
-      return CannotListen();
+    int& port = settings_.address.port;
+    if (port == 0 || !server_->bind_to_port(host, port)) {
+      const bool any = port == 0 || settings_.or_any_port;
+      const int found = any ? server_->bind_to_any_port(host) : -1;
+      if (found < 0) return CannotListen();
+      port = found;
     }
-    if (settings_.address.port == 0) return CannotListen();
     thread_ = std::jthread([this] { server_->listen_after_bind(); });
     while (!server_->is_running()) std::this_thread::yield();
     return absl::OkStatus();

@@ -44,7 +44,8 @@ using HttpHandler =
 class HttpServer {
  public:
   struct Settings {
-    HostAndPort address;  // Port 0 picks a free one.
+    HostAndPort address;       // Port 0 picks a free one.
+    bool or_any_port = false;  // If that one is taken.
     // On loopback, answers only requests that name this machine, so that no
     // other site's page can read it through DNS.
     bool guard_host = true;

@@ -120,7 +120,7 @@ def test_a_dataset_has_each_decision_with_its_view_and_how_things_ended():
     summary = play("--rules party --seats 3 --matches 3", table)
     lines = [json.loads(line) for line in unoref("dataset run").stdout.splitlines()]
     assert len(lines) == summary["decisions"]
-    assert Counter(line["agent"] for line in lines if line["fault"]) == {
+    assert Counter(line["agent"] for line in lines if line["faulted"]) == {
         "misfit": row(summary, "misfit")["illegal"]
     }
     own = [json.loads(line) for line in unoref("dataset run --agent careful").stdout.splitlines()]

@@ -146,7 +146,7 @@ print(legal_mask(e).nonzero()[0].tolist(), legal_action(e, 5))
         "draw_pile_size": 91, "drawn": "", "turn": 1, "player": 2, "previous_colour": "G",
         "scores": [10, 20, 30], "round": 2, "turns": 5, "idle_turns": 0, "catchable": false,
         "challengeable": false, "forfeited": []}, "legal": ["play R5 uno", "draw"], "bluff": false,
-        "answer": "draw", "fault": false, "round_end": {"winner": 0, "points": [7, 0, 0]},
+        "answer": "draw", "faulted": false,  "round_end": {"winner": 0, "points": [7, 0, 0]},
         "match_end": {"scores": [500, 20, 30], "ranks": [1, 3, 2]}}"""
     assert python(script, input=line.replace("\n", "")).splitlines() == [
         "[play R0, play R+2, play G0, play Y+2, play W:R, play W+4:Y, colour R, colour Y, "

@@ -181,8 +181,12 @@ def test_a_command_sees_only_the_system():
     )
 
 
-def test_a_folder_that_only_root_may_read_is_refused_with_the_cure(referee):
-    Path(bot()).chmod(0o700)
+def test_a_private_folder_works_and_files_that_only_root_may_read_get_the_cure(referee):
+    Path(bot(build="test -e link && touch made", on_start="open('made')")).chmod(0o700)
+    Path("bot/link").symlink_to("bot.py")
+    referee("run --sandbox --matches 2", agents("bot", "builtin:random"))
+    for name in ("agent.toml", "bot.py"):
+        Path("bot", name).chmod(0o600)
     run = referee("check --sandbox bot", status=2 if referee.user == 0 else 0)
     assert ("chmod -R a+rX" in run.stderr) == (referee.user == 0)
 

@@ -255,11 +255,19 @@ def test_a_user_has_limits_and_the_administrator_none():
         assert server.code(token, "CreateTournament", **request) == "OK"
         big = {"name": "big", "upload": bytes(2 << 20)}
         assert server.code(token, "SubmitAgent", **big) == "RESOURCE_EXHAUSTED"
-        codes = [server.code(token, "SubmitAgent", name="junk", upload=b"x") for _ in range(3)]
-        assert codes == ["OK", "OK", "RESOURCE_EXHAUSTED"]
         play("--matches 1000", BUILTINS)
         assert "1 MiB of stored" in server.unoref(token, "import run", status=2).stderr
+        codes = [server.code(token, "SubmitAgent", name="junk", upload=b"x") for _ in range(2)]
+        assert codes == ["OK", "RESOURCE_EXHAUSTED"]
+        assert "over 5s" in server.unoref(token, "run --move-time 6s", BUILTINS, status=2).stderr
+        assert server.code(server.admin, "ConnectAgent", name="lent") == "INVALID_ARGUMENT"
         assert server.code(server.admin, "SubmitAgent", **big) == "OK"
+
+
+def test_a_tournament_whose_log_outgrows_the_limit_is_cancelled():
+    with hosting("data", "--max-stored 1") as server:
+        run = server.unoref(server.add_user("eager"), "run --matches 90000", BUILTINS, status=130)
+        assert "past the limit of 1 MiB" in run.stderr
 
 
 def test_the_ladder_rates_the_latest_versions_when_the_server_is_idle():

@@ -75,6 +75,12 @@ def test_the_web_form_takes_a_tar_with_links_that_stay_inside(server):
         (lambda: tarred(("up", tarfile.SYMTYPE, ".."), ("up/escaped", b"")), "cannot unpack"),
         (lambda: tarred(("d/a", tarfile.SYMTYPE, ".."), ("b", tarfile.SYMTYPE, "d/a/..")), "out"),
         (lambda: tarred(("hard", tarfile.LNKTYPE, "../../../admin.token")), "leads out"),
+        (
+            lambda: tarred(
+                ("big", bytes(1 << 20)), *((f"{n}", tarfile.LNKTYPE, "big") for n in range(256))
+            ),
+            "256 MiB",
+        ),
         (lambda: tarred(("pipe", tarfile.FIFOTYPE, "")), "not a file"),
         (lambda: tarred(("d/" * 60 + "deep", b"")), "folders deep"),
         (lambda: zipped({"agent.toml": TOML, "bomb": bytes(257 << 20)}), "256 MiB in all"),

@@ -2,10 +2,11 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
-from harness import ROOT, agents, report, unoref
+from harness import BUILD, ROOT, agents, background, code_blocks, http, report, unoref
 
 TWO = "run --agent builtin:random --agent builtin:careful"
 
@@ -103,13 +104,34 @@ def test_agents_are_named_after_their_specs_and_numbered_if_that_repeats():
 
 def test_every_command_has_help_that_fits_a_terminal():
     listing = unoref("--help").stdout
-    commands = [
-        line.split()[0] for line in listing.split("Commands:\n")[1].split("\n\n")[0].splitlines()
-    ]
+    commands = re.findall(r"^  (\w+)  +[A-Z]", listing, re.MULTILINE)
     assert len(commands) == 27
     for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
         assert "Usage: unoref " in text
         assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_version_is_that_of_every_sdk():
+    version = re.fullmatch(
+        r"unoref (\S+) \(protocol 1, log 1, rules 1\)\n", unoref("--version").stdout
+    )[1]
+    for manifest in ("python/pyproject.toml", "typescript/package.json", "java/pom.xml"):
+        assert version in (ROOT / "agents_sdk" / manifest).read_text()
+
+
+def test_the_commands_of_the_readme_work():
+    Path("build").symlink_to(BUILD)
+    lines = [
+        line.split("#")[0]
+        for block in code_blocks("README.md", "sh")
+        for line in block.splitlines()
+    ]
+    commands = [line.split() for line in lines if line.startswith("build/unoref")]
+    assert [command[1] for command in commands] == ["new", "run", "verify", "view"]
+    for command in commands[:-1]:
+        unoref(command[1:])
+    with background([*commands[-1], "--http", "0"]) as view:
+        assert http(view.stdout.readline().strip() + "/api/tournaments/local")["complete"]
 
 
 def test_judge_goes_on_after_a_bad_case_and_its_status_is_the_worst():

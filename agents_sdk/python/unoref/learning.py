@@ -132,7 +132,7 @@ def _example(line: dict[str, Any]) -> Example:
         prompt=Prompt[line["prompt"].upper()],
         view=View(**view),
         legal=[_action(text, line["bluff"]) for text in line["legal"]],
-        answer=None if line["fault"] else _action(line["answer"], line["bluff"]),
+        answer=None if line["faulted"] else _action(line["answer"], line["bluff"]),
         round_winner=line["round_end"]["winner"],
         round_points=line["round_end"]["points"],
         scores=line["match_end"]["scores"],

@@ -47,7 +47,9 @@ absl::Status AddShard(const std::string& path, Shards& shards) {
   ASSIGN_OR_RETURN(const RunState state, ReadSoundRun(*folder));
   const stored::Header& header = state.plan->header;
   if (!header.schedule().has_shard()) {
-    return BadInput(path, " is a whole run, not one made with --shard");
+    return BadInput(path,
+                    " is a whole run, not one made with --shard; give only the "
+                    "shards' folders");
   }
   if (shards.by_index.empty()) shards.header = header;
   if (const std::string field = FindDifference(shards.header, header);

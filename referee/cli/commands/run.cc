@@ -37,9 +37,9 @@ absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments,
   ASSIGN_OR_RETURN(const int format,
                    arguments.Read("format", "round-robin", ParseFormat));
   ASSIGN_OR_RETURN(const int seats,
-                   arguments.Int("seats", kMinSeats, kMaxSeats, 2));
+                   arguments.Int("seats", kMinSeats, kMaxSeats, kDefaultSeats));
   ASSIGN_OR_RETURN(const int matches,
-                   arguments.Int("matches", 1, kMaxMatches, 100));
+                   arguments.Int("matches", 1, kMaxMatches, kDefaultMatches));
   stored::Schedule schedule;
   schedule.set_format(static_cast<stored::Schedule::Format>(format + 1));
   schedule.set_seats(seats);
@@ -84,11 +84,11 @@ Command RunCommand() {
        "builtin:careful, builtin:search, cmd:COMMAND, a\n"
        "folder, HOST:PORT, unix:PATH or tls://HOST:PORT"},
       {"format", kText, "NAME",
-       "round-robin (default), gauntlet, swiss or knockout"},
+       "round-robin, gauntlet, swiss or knockout (round-robin)"},
       {"seats", kNumber, "N", "At a table, 2 to 10 (2)"},
       {"matches", kNumber, "N",
-       "What each agent plays at least; in swiss and\n"
-       "knockout, a table in a stage (100)"},
+       "The least for each agent; in gauntlet, each opponent;\n"
+       "in swiss and knockout, a table in a stage (100)"},
       {"stages", kNumber, "N", "For swiss (log2 of the agents, rounded up)"},
       {"paired", kSwitch, "", "Play each deal again with the seats rotated"},
       {"shard", kText, "I/N", "Play the deals whose number mod N is I"},

@@ -26,7 +26,7 @@ Command SdkCommand() {
           "Build or start the bot in this folder, as its agent.toml does",
           {LanguageOperand(),
            {"step", Flag::Type::kRest, "STEP",
-            "check (for the toolchain), build, or run ARGUMENTS"}},
+            "check, build, or (python, typescript, java) run ..."}},
           RunTool};
 }
 

@@ -26,6 +26,7 @@ absl::StatusOr<Server::Settings> ReadSettings(const Arguments& arguments) {
                                                  ParseListenAddress));
   ASSIGN_OR_RETURN(settings.http, arguments.Read("http", "127.0.0.1:8108",
                                                  ParseListenAddress));
+  settings.http_or_any_port = !arguments.Has("http");
   settings.certificate_file = arguments.Text("tls-cert");
   settings.key_file = arguments.Text("tls-key");
   settings.has_worker = !arguments.Switch("no-worker");
@@ -73,7 +74,8 @@ Command ServeCommand() {
       {{"data", kText, "DIR", "A folder for the server's files"},
        {"database", kText, "URL", "A PostgreSQL to use (a private one in DIR)"},
        {"listen", kText, "ADDRESS", "For gRPC (127.0.0.1:8107)"},
-       {"http", kText, "ADDRESS", "For the pages and metrics (127.0.0.1:8108)"},
+       {"http", kText, "ADDRESS",
+        "For the pages (127.0.0.1:8108, or else a free port)"},
        {"tls-cert", kText, "FILE", "With --tls-key, turns on TLS for both"},
        {"tls-key", kText, "FILE", "The certificate's key, in PEM"},
        {"ladder", kSwitch, "", "Play the ladder when idle"},

@@ -12,8 +12,9 @@ namespace unoref {
 namespace {
 
 absl::StatusOr<int> ServePages(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(HostAndPort address, arguments.Read("http", "127.0.0.1:8108",
-                                                       ParseListenAddress));
+  ASSIGN_OR_RETURN(
+      const HostAndPort address,
+      arguments.Read("http", "127.0.0.1:8108", ParseListenAddress));
   const std::string path = arguments.Text("folder");
   ASSIGN_OR_RETURN(auto folder, DiskFolder::Open(path));
   std::error_code error;
@@ -28,11 +29,8 @@ absl::StatusOr<int> ServePages(const Arguments& arguments) {
   const Site site = {{{"tournament", kLocalId}}, find};
 
   const StopSignals signals;
-  auto server = HttpServer::Start({address}, site);
-  if (!server.ok() && !arguments.Has("http")) {
-    address.port = 0;
-    server = HttpServer::Start({address}, site);
-  }
+  const auto server = HttpServer::Start(
+      {.address = address, .or_any_port = !arguments.Has("http")}, site);
   RETURN_IF_ERROR(At("--http", server.status()));
   if (arguments.Switch("json")) {
     std::cout << Dump({{"http", (*server)->url()}}) << "\n";

@@ -92,7 +92,7 @@ Command WorkerCommand() {
           "Play a server's matches on this machine",
           {ServerFlag(),
            {"data", Flag::Type::kText, "DIR",
-            "Keeps built agents (a temporary folder)"},
+            "A folder for built agents (a temporary one)"},
            JsonFlag()},
           Work};
 }
