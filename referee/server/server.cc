@@ -67,7 +67,7 @@ absl::Status Server::OpenDatabase(const std::string& url) {
       std::chrono::steady_clock::now() + (postgres_ ? 10min : 5s);
   int failures = 0;
   while (true) {
-    const absl::Status status = database_->Transact(Migrate);
+    absl::Status status = database_->Transact(Migrate);
     if (!absl::IsUnavailable(status)) return status;
     if (postgres_ && !postgres_->running()) {
       ++failures;
