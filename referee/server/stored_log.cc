@@ -45,11 +45,12 @@ absl::StatusOr<std::vector<MatchResult>> ReplayChunk(const Plan& plan,
 storage::Ending Summarise(const api::Tournament& about, const RunState& state,
                           const std::vector<std::string>& notices) {
   const Tournament& tournament = *state.tournament;
+  const std::vector<Standing> standings = Standings(tournament);
   Json json = TournamentJson(about.id(), about.title(), tournament, state.file,
-                             /*loading=*/false);
+                             standings);
   json["notices"] = notices;
   return {about.state(), "", Dump(json),
-          SummaryText(tournament, state.file, Standings(tournament))};
+          SummaryText(tournament, state.file, standings)};
 }
 
 std::string TitleOf(const Plan& plan) {

@@ -59,8 +59,9 @@ class FolderArchive final : public Archive {
     const std::scoped_lock lock(reading_);
     RETURN_IF_ERROR(ReadMore());
     if (description_.is_null()) {
-      description_ = TournamentJson(kLocalId, title_, *state_.tournament,
-                                    state_.file, loading_);
+      description_ = TournamentJson(
+          kLocalId, title_, *state_.tournament, state_.file,
+          loading_ ? std::vector<Standing>() : Standings(*state_.tournament));
     }
     return description_;
   }

@@ -64,10 +64,8 @@ Json StagesJson(const Tournament& tournament) {
 
 Json TournamentJson(const std::string& id, const std::string& title,
                     const Tournament& tournament, const RunFile& file,
-                    bool loading) {
+                    const std::vector<Standing>& standings) {
   const Plan& plan = tournament.plan();
-  const std::vector<Standing> standings =
-      loading ? std::vector<Standing>() : Standings(tournament);
   Json json = {{"id", id}, {"title", title}};
   json.update(SummaryJson(tournament, file, standings));
   for (size_t row = 0; row < standings.size(); ++row) {
@@ -81,7 +79,7 @@ Json TournamentJson(const std::string& id, const std::string& title,
   json.update(
       {{"size", tournament.size()},
        {"finished", tournament.finished()},
-       {"loading", loading},
+       {"loading", standings.empty()},
        {"format", std::string(kFormatNames[plan.schedule().format() - 1])},
        {"seats", plan.schedule().seats()},
        {"paired", plan.schedule().paired()},
