@@ -1,14 +1,16 @@
 # One target a folder. Each uses only those above it (docs/architecture.md).
 unoref_library(text text absl::statusor absl::str_format absl::strings
                absl::time PkgConfig::toml PkgConfig::utf8proc)
+unoref_library(system system unoref_text absl::span)
 unoref_library(rules rules unoref_text)
 unoref_library(chance chance unoref_rules PkgConfig::sodium)
 unoref_library(wire wire unoref_rules unoref_agent_proto)
-unoref_library(log log unoref_chance unoref_log_proto ZLIB::ZLIB)
+unoref_library(log log unoref_system unoref_chance unoref_log_proto ZLIB::ZLIB)
 unoref_library(match match unoref_log unoref_wire absl::inlined_vector)
 unoref_library(bots bots unoref_chance)
-unoref_library(transport transport unoref_match unoref_bots gRPC::grpc++
-               PkgConfig::seccomp)
+unoref_library(sandbox sandbox unoref_system PkgConfig::seccomp)
+unoref_library(transport transport unoref_match unoref_bots unoref_sandbox
+               gRPC::grpc++)
 unoref_library(tournament tournament unoref_match Eigen3::Eigen
                Threads::Threads)
 unoref_library(check check unoref_replay unoref_transport)

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "absl/strings/str_join.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/segment_audit.h"
 
 namespace unoref {

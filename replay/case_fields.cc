@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "referee/rules/notation.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/parse.h"
 
 namespace unoref {
@@ -79,18 +79,14 @@ absl::StatusOr<std::vector<std::string>> CaseFields::Texts(
 
 absl::StatusOr<Pile> CaseFields::Cards(const char* field) const {
   ASSIGN_OR_RETURN(const std::string text, Text(field));
-  absl::StatusOr<Pile> cards = ParseCards(text);
-  RETURN_IF_ERROR(At(field, cards.status()));
-  return cards;
+  return At(field, ParseCards(text));
 }
 
 absl::StatusOr<int> CaseFields::Number(const char* field, int least, int most,
                                        std::optional<int> fallback) const {
   if (!Has(field) && fallback) return *fallback;
   if (!Has(field)) return BadInput(field, " is missing");
-  absl::StatusOr<int> number = ParseInt(AsText(json_[field]), least, most);
-  RETURN_IF_ERROR(At(field, number.status()));
-  return number;
+  return At(field, ParseInt(AsText(json_[field]), least, most));
 }
 
 absl::StatusOr<Options> CaseFields::Rules() const {
@@ -113,11 +109,13 @@ absl::StatusOr<Options> CaseFields::Rules() const {
 
 absl::StatusOr<Json> CaseFields::Expectations() const {
   if (!Has("expect")) return Json::object();
-  absl::StatusOr<Json> expect = WithKnownKeys(
-      json_["expect"], {"hands", "top", "colour", "direction", "pending",
-                        "draw_pile", "prompt", "asked", "winner", "points"});
-  RETURN_IF_ERROR(At("expect", expect.status()));
-  for (const auto& [key, value] : expect->items()) {
+  ASSIGN_OR_RETURN(
+      Json expect,
+      At("expect",
+         WithKnownKeys(json_["expect"],
+                       {"hands", "top", "colour", "direction", "pending",
+                        "draw_pile", "prompt", "asked", "winner", "points"})));
+  for (const auto& [key, value] : expect.items()) {
     if (value.is_string()) {
       const std::string text(absl::StripAsciiWhitespace(AsText(value)));
       value = key == "prompt" ? absl::AsciiStrToLower(text)
@@ -125,9 +123,9 @@ absl::StatusOr<Json> CaseFields::Expectations() const {
     }
     if (key != "hands" || !value.is_array()) continue;
     for (Json& hand : value) {
-      const absl::StatusOr<Pile> cards = ParseCards(AsText(hand));
-      RETURN_IF_ERROR(At("expect: hands", cards.status()));
-      hand = ToText(Hand(*cards).sorted());
+      ASSIGN_OR_RETURN(const Pile cards,
+                       At("expect: hands", ParseCards(AsText(hand))));
+      hand = ToText(Hand(cards).sorted());
     }
   }
   return expect;

@@ -1,7 +1,7 @@
 #include "replay/dataset.h"
 
 #include "referee/rules/notation.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/finished_matches.h"
 #include "replay/question.h"
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "referee/log/segment.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/match_replay.h"
 
 namespace unoref {

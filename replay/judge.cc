@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "referee/rules/notation.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/display.h"
 #include "replay/case_fields.h"
 
@@ -43,9 +43,8 @@ absl::StatusOr<std::vector<Pile>> ReadPiles(const CaseFields& fields,
   if (texts.size() > 100'000) return BadInput(field, ": over 100,000 entries");
   std::vector<Pile> piles;
   for (const std::string& text : texts) {
-    const absl::StatusOr<Pile> cards = ParseCards(text);
-    RETURN_IF_ERROR(At(field, cards.status()));
-    piles.push_back(*cards);
+    ASSIGN_OR_RETURN(const Pile cards, At(field, ParseCards(text)));
+    piles.push_back(cards);
   }
   return piles;
 }

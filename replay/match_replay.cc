@@ -4,7 +4,7 @@
 
 #include "referee/log/segment.h"
 #include "referee/rules/notation.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/narration.h"
 
 namespace unoref {

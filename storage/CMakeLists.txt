@@ -7,5 +7,5 @@ foreach(migration ${migrations})
 endforeach()
 file(CONFIGURE OUTPUT migrations.inc CONTENT "@strings@" @ONLY)
 
-unoref_library(storage . unoref_replay unoref_transport unoref_service_proto PkgConfig::pqxx)
+unoref_library(storage . unoref_replay unoref_service_proto PkgConfig::pqxx)
 target_include_directories(unoref_storage PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

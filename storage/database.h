@@ -15,7 +15,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 

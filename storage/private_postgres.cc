@@ -10,8 +10,8 @@
 #include <thread>
 
 #include "absl/strings/numbers.h"
-#include "referee/status_macros.h"
-#include "referee/transport/capped_output.h"
+#include "referee/status.h"
+#include "referee/system/capped_output.h"
 
 namespace unoref {
 namespace {
@@ -105,7 +105,7 @@ absl::Status PrivatePostgres::KeepRunning() {
 }
 
 std::string PrivatePostgres::url() const {
-  return absl::StrCat("host=/proc/self/fd/", directory_.get(),
+  return absl::StrCat("host=", directory_.path(),
                       " port=5432 user=unoref dbname=postgres");
 }
 

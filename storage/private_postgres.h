@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "referee/transport/process.h"
+#include "referee/system/process.h"
 
 namespace unoref {
 

@@ -7,12 +7,14 @@ from pathlib import Path
 # A folder includes only itself and those before it.
 LAYERS = [
     "referee/text",
+    "referee/system",
     "referee/rules",
     "referee/chance",
     "referee/wire",
     "referee/log",
     "referee/match",
     "referee/bots",
+    "referee/sandbox",
     "referee/transport",
     "referee/tournament",
     "replay",
@@ -39,7 +41,9 @@ def layer(path: str) -> int:
 
 
 def allowed(source: str, header: str) -> bool:
-    if source.startswith("referee/rules") and re.search("proto|[.]pb[.]|chrono|thread", header):
+    if source.startswith("referee/rules") and re.search(
+        "proto|[.]pb[.]|chrono|thread|/system/", header
+    ):
         return False
     if any(header.startswith(h) and not source.startswith(s) for h, s in CONFINED.items()):
         return False

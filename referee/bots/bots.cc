@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/parse.h"
 
 namespace unoref {

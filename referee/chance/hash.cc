@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 

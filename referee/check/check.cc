@@ -1,15 +1,14 @@
 #include "referee/check/check.h"
 
-#include <sys/mman.h>
-
 #include <set>
 
 #include "referee/check/exam.h"
-#include "referee/log/descriptor.h"
 #include "referee/rules/notation.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/capped_output.h"
+#include "referee/system/descriptor.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
-#include "referee/transport/capped_output.h"
 #include "replay/question.h"
 
 namespace unoref {
@@ -103,10 +102,9 @@ absl::StatusOr<CheckReport> CheckAgent(
     absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset) {
   Report report;
   for (const absl::string_view preset : kPresets) {
-    const Descriptor file(memfd_create("output", MFD_CLOEXEC));
-    const std::string output = timing.move_time == Duration::zero()
-                                   ? ""
-                                   : absl::StrCat("/proc/self/fd/", file.get());
+    ASSIGN_OR_RETURN(const Descriptor file, MakeMemoryFile());
+    const std::string output =
+        timing.move_time == Duration::zero() ? "" : file.path();
     ASSIGN_OR_RETURN(const ExamResult result,
                      Examine({spec, output}, *Preset(preset), timing));
     on_preset(preset, std::ranges::none_of(result.findings, &Finding::fails));

@@ -4,7 +4,7 @@
 
 #include "referee/check/scenes.h"
 #include "referee/rules/notation.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 namespace {

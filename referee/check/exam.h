@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "referee/transport/interview.h"
+#include "referee/check/interview.h"
 
 namespace unoref {
 

@@ -5,7 +5,7 @@
 #include <ostream>
 #include <string>
 
-#include "referee/transport/interview.h"
+#include "referee/check/interview.h"
 #include "replay/story.h"
 
 namespace unoref {

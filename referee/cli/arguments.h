@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 
@@ -34,10 +34,6 @@ struct Flag {
 };
 
 struct Value {
-  // An error about this value, with its place.
-  absl::Status Blame(const absl::Status& status) const {
-    return At(place, status);
-  }
   // The text as a path from the current folder.
   std::string path() const;
 
@@ -66,9 +62,7 @@ class Arguments {
             Parse parse) const -> decltype(parse(fallback)) {
     const Value* value = Find(name);
     if (value == nullptr) return parse(fallback);
-    auto result = parse(value->text);
-    RETURN_IF_ERROR(value->Blame(result.status()));
-    return result;
+    return At(value->place, parse(value->text));
   }
 
  private:

@@ -76,9 +76,8 @@ absl::StatusOr<int> RunParsed(const Command& command, const CLI::App& app) {
   for (const Flag& flag : command.flags) {
     for (std::string text : app.get_option(OptionName(flag))->results()) {
       if (flag.type == Type::kSwitch) {
-        const absl::StatusOr<bool> on = ParseBool(text);
-        RETURN_IF_ERROR(At(OptionName(flag), on.status()));
-        text = *on ? "true" : "false";
+        ASSIGN_OR_RETURN(const bool on, At(OptionName(flag), ParseBool(text)));
+        text = on ? "true" : "false";
       }
       arguments.Add(flag.name, {text, OptionName(flag), ""});
     }

@@ -5,11 +5,11 @@
 #include <iostream>
 #include <set>
 
+#include "referee/sandbox/sandbox.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
 #include "referee/transport/build.h"
 #include "referee/transport/content_hash.h"
-#include "referee/transport/sandbox.h"
 
 namespace unoref {
 
@@ -22,26 +22,27 @@ absl::Status AddAgents(const std::vector<Value>& values,
                     WithCommas(kMaxAgents));
   }
   std::vector<std::string> stems;
-  std::set<std::string> targets;
+  std::set<Address> addresses;
   for (const Value& value : values) {
-    absl::StatusOr<stored::Agent> agent = SplitName(value.text);
-    RETURN_IF_ERROR(value.Blame(agent.status()));
+    ASSIGN_OR_RETURN(stored::Agent agent,
+                     At(value.place, SplitName(value.text)));
     std::error_code error;
     const fs::path directory = fs::canonical(
         value.directory.empty() ? "." : value.directory.c_str(), error);
-    const absl::StatusOr<Spec> spec = ParseSpec(agent->spec(), directory);
-    RETURN_IF_ERROR(value.Blame(spec.status()));
-    if (!spec->target.empty() && !targets.insert(spec->target).second) {
-      return value.Blame(BadInput(
-          Quoted(agent->spec()),
-          " is entered twice, but one process may not hold two seats; start a "
-          "second one at another address"));
+    ASSIGN_OR_RETURN(const Spec spec,
+                     At(value.place, ParseSpec(agent.spec(), directory)));
+    if (spec.address && !addresses.insert(*spec.address).second) {
+      return At(value.place, BadInput(Quoted(agent.spec()),
+                                      " is entered twice, but one process may "
+                                      "not hold two seats; start a "
+                                      "second one at another address"));
     }
-    if (!spec->command.empty() || spec->target.starts_with("unix:")) {
-      agent->set_directory(directory);
+    if (!spec.command.empty() ||
+        (spec.address && !spec.address->path.empty())) {
+      agent.set_directory(directory);
     }
-    stems.push_back(spec->stem.empty() ? "agent" : ToAgentName(spec->stem));
-    *header.add_agents() = *std::move(agent);
+    stems.push_back(spec.stem.empty() ? "agent" : ToAgentName(spec.stem));
+    *header.add_agents() = std::move(agent);
   }
   NameTheRest(stems, header);
   return absl::OkStatus();
@@ -52,11 +53,12 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
   for (const stored::Agent& agent : header.agents()) {
     std::error_code error;
     const bool exists = fs::is_directory(agent.directory(), error);
-    absl::StatusOr<Spec> spec =
-        ParseSpec(agent.spec(), exists ? agent.directory()
-                                       : fs::current_path(error).native());
-    RETURN_IF_ERROR(At("agent " + agent.name(), spec.status()));
-    specs.push_back(*std::move(spec));
+    ASSIGN_OR_RETURN(
+        Spec spec,
+        At("agent " + agent.name(),
+           ParseSpec(agent.spec(), exists ? agent.directory()
+                                          : fs::current_path(error).native())));
+    specs.push_back(std::move(spec));
   }
   if (header.sandbox()) PutInSandboxes(specs);
   return specs;

@@ -48,7 +48,7 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto draft, Plan::Make(header));
   const Value* out = arguments.Find("out");
   if (out != nullptr && out->text.empty()) {
-    return out->Blame(BadInput("the folder's name is empty"));
+    return At(out->place, BadInput("the folder's name is empty"));
   }
   const std::string path = out == nullptr ? "" : out->path();
   RETURN_IF_ERROR(NewRunFolder::Check(path));

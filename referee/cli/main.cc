@@ -6,9 +6,9 @@
 #include <iostream>
 
 #include "referee/cli/command.h"
+#include "referee/sandbox/keeper.h"
+#include "referee/system/warden.h"
 #include "referee/text/display.h"
-#include "referee/transport/keeper.h"
-#include "referee/transport/warden.h"
 
 namespace unoref {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "referee/cli/progress.h"
 #include "referee/cli/run_folder.h"
-#include "referee/match/cores.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/capped_output.h"
+#include "referee/system/cores.h"
 #include "referee/text/display.h"
-#include "referee/transport/capped_output.h"
 #include "referee/transport/switchboard.h"
 
 namespace unoref {

@@ -4,8 +4,9 @@
 
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "referee/match/cores.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/cores.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 
 namespace unoref {
@@ -15,11 +16,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kRuns = "runs";
 constexpr const char* kLatest = "runs/latest";
-
-absl::Status CannotMake(const std::string& path, const std::error_code& error) {
-  return absl::UnavailableError(
-      absl::StrCat("cannot make ", path, ": ", error.message()));
-}
 
 absl::StatusOr<std::string> MakeDatedFolder() {
   const std::string stem =
@@ -107,15 +103,12 @@ void NewRunFolder::Discard() {
 
 absl::StatusOr<OpenRun> OpenRun::Open(const std::string& path) {
   ASSIGN_OR_RETURN(auto folder, DiskFolder::Open(path));
-  absl::StatusOr<RunState> state = ReadRunFile(*folder);
-  RETURN_IF_ERROR(At(folder->path(), state.status()));
-  return OpenRun{std::move(folder), *std::move(state)};
+  ASSIGN_OR_RETURN(RunState state, At(folder->path(), ReadRunFile(*folder)));
+  return OpenRun{std::move(folder), std::move(state)};
 }
 
 absl::StatusOr<Audit> AuditFolder(const DiskFolder& folder) {
-  absl::StatusOr<Audit> audit = AuditLog(folder, CoreCount());
-  RETURN_IF_ERROR(At(folder.path(), audit.status()));
-  return audit;
+  return At(folder.path(), AuditLog(folder, CoreCount()));
 }
 
 absl::StatusOr<RunState> ReadSoundRun(const DiskFolder& folder) {

@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "referee/system/installation.h"
 #include "referee/text/parse.h"
-#include "referee/transport/process.h"
 
 namespace unoref {
 
@@ -20,8 +20,7 @@ absl::StatusOr<fs::path> FindSdk(const Arguments& arguments) {
   ASSIGN_OR_RETURN(
       const int index,
       ParseChoice("language", arguments.Text("language"), kLanguages));
-  fs::path sdk =
-      InstalledPrefix() / "share/unoref/sdk" / std::string(kLanguages[index]);
+  fs::path sdk = SdksPath() / std::string(kLanguages[index]);
   if (std::error_code error; fs::exists(sdk / "tool", error)) return sdk;
   return absl::UnavailableError(absl::StrCat(
       "there is no SDK at ", sdk.native(),

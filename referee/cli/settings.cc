@@ -2,7 +2,7 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
-#include "referee/log/disk_folder.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "referee/tournament/plan.h"
@@ -18,21 +18,21 @@ absl::Status ReadRules(const Arguments& arguments, stored::Header& header) {
   for (const Value& rule : arguments.All("rule")) {
     const size_t equals = rule.text.find('=');
     if (equals == std::string::npos) {
-      return rule.Blame(BadInput(Quoted(rule.text),
-                                 " is not KEY=VALUE, such as stacking=mixed"));
+      return At(rule.place,
+                BadInput(Quoted(rule.text),
+                         " is not KEY=VALUE, such as stacking=mixed"));
     }
-    RETURN_IF_ERROR(rule.Blame(SetOption(options, rule.text.substr(0, equals),
-                                         rule.text.substr(equals + 1))));
+    RETURN_IF_ERROR(
+        At(rule.place, SetOption(options, rule.text.substr(0, equals),
+                                 rule.text.substr(equals + 1))));
   }
   SetRules(options, header);
   return absl::OkStatus();
 }
 
 absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path, 4096));
-  const absl::StatusOr<absl::string_view> body = WithoutByteOrderMark(text);
-  RETURN_IF_ERROR(At(path, body.status()));
-  absl::StatusOr<Secret> secret = ParseHash(*body);
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path, 4096));
+  absl::StatusOr<Secret> secret = ParseHash(text);
   if (secret.ok()) return secret;
   return BadInput(path, " is not a secret (", secret.status().message(),
                   "); make one with: unoref secret FILE");
@@ -47,9 +47,7 @@ absl::StatusOr<Secret> ReadSecret(const Arguments& arguments) {
   }
   if (seed != nullptr) return SecretFromSeed(seed->text);
   if (file == nullptr) return FreshSecret();
-  absl::StatusOr<Secret> secret = ReadSecretFile(file->path());
-  RETURN_IF_ERROR(file->Blame(secret.status()));
-  return secret;
+  return At(file->place, ReadSecretFile(file->path()));
 }
 
 absl::StatusOr<microseconds> ParsePositive(const std::string& text) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "referee/log/disk_folder.h"
+#include "referee/system/files.h"
 #include "referee/text/parse.h"
 #include "referee/text/toml.h"
 
@@ -71,7 +71,7 @@ absl::StatusOr<Arguments> WithTournamentFile(const Arguments& given,
                                              const std::vector<Flag>& flags) {
   if (!given.Has("file")) return given;
   const std::string path = given.Text("file");
-  ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path, kMaxTomlSize));
+  ASSIGN_OR_RETURN(const std::string text, ReadWholeFile(path, kMaxTomlSize));
   ASSIGN_OR_RETURN(const std::vector<TomlEntry> entries, ParseToml(path, text));
   std::vector<const Flag*> keys;
   std::vector<absl::string_view> names;
@@ -84,9 +84,9 @@ absl::StatusOr<Arguments> WithTournamentFile(const Arguments& given,
   Arguments merged;
   const std::string directory = std::filesystem::path(path).parent_path();
   for (const TomlEntry& entry : entries) {
-    const absl::StatusOr<int> index = ParseChoice("key", entry.key, names);
-    RETURN_IF_ERROR(At(entry.place, index.status()));
-    const Flag& flag = *keys[*index];
+    ASSIGN_OR_RETURN(const int index,
+                     At(entry.place, ParseChoice("key", entry.key, names)));
+    const Flag& flag = *keys[index];
     if (const std::string fix = FindTypeError(flag, entry); !fix.empty()) {
       return BadInput(entry.place, ": ", entry.key, " must be ", fix);
     }

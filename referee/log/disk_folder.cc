@@ -8,27 +8,9 @@
 #include <filesystem>
 
 #include "absl/strings/match.h"
-#include "referee/status_macros.h"
-#include "referee/text/display.h"
+#include "referee/status.h"
 
 namespace unoref {
-namespace {
-
-// Appends to `out` until it has `size` more bytes or the file ends.
-bool ReadUpTo(const Descriptor& file, size_t size, std::string& out) {
-  size_t filled = out.size();
-  out.resize(filled + size);
-  ssize_t count = 1;
-  while (filled < out.size() && count != 0) {
-    count = read(file.get(), out.data() + filled, out.size() - filled);
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) filled += count;
-  }
-  out.resize(filled);
-  return true;
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<DiskFolder>> DiskFolder::Open(
     const std::string& path) {
@@ -80,7 +62,7 @@ absl::Status DiskFolder::Read(const std::string& name, int64_t offset,
                               int64_t size, std::string& out) const {
   const Descriptor file = OpenFile(name, O_RDONLY);
   if (!file.valid() || lseek(file.get(), offset, SEEK_SET) < 0 ||
-      !ReadUpTo(file, size, out)) {
+      !file.Read(size, out)) {
     return Failure("read", name);
   }
   return absl::OkStatus();
@@ -133,20 +115,6 @@ absl::Status DiskFolder::Failure(absl::string_view verb,
 absl::Status DiskFolder::SyncDirectory() {
   if (fsync(directory_.get()) != 0) return SystemError("sync", path_);
   return absl::OkStatus();
-}
-
-absl::StatusOr<std::string> ReadSmallFile(const std::string& path,
-                                          size_t limit) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string text;
-  if (!file.valid() || !ReadUpTo(file, limit + 1, text)) {
-    return BadInput(SystemError("read", path).message());
-  }
-  if (text.size() > limit) {
-    return BadInput(path, " is larger than the limit of ",
-                    Count(static_cast<int64_t>(limit), "byte"));
-  }
-  return text;
 }
 
 }  // namespace unoref

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "referee/log/descriptor.h"
 #include "referee/log/folder.h"
+#include "referee/system/descriptor.h"
 
 namespace unoref {
 
@@ -42,10 +42,6 @@ class DiskFolder final : public Folder {
   std::string path_;
   Descriptor directory_;
 };
-
-// Reads a whole file that a user supplied, of at most `limit` bytes.
-absl::StatusOr<std::string> ReadSmallFile(const std::string& path,
-                                          size_t limit);
 
 }  // namespace unoref
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 namespace {

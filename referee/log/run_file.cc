@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 namespace {

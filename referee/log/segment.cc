@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 
@@ -14,10 +14,9 @@ absl::Status ForEachFrame(const Folder& folder, int segment,
   RETURN_IF_ERROR(size.status());
   FrameReader reader(folder, name, 0, *size);
   while (true) {
-    const absl::StatusOr<std::optional<Frame>> frame = reader.Next();
-    if (!frame.ok()) return At(name, frame.status());
-    if (!frame->has_value()) return absl::OkStatus();
-    RETURN_IF_ERROR(visit(**frame));
+    ASSIGN_OR_RETURN(const std::optional<Frame> frame, At(name, reader.Next()));
+    if (!frame) return absl::OkStatus();
+    RETURN_IF_ERROR(visit(*frame));
   }
 }
 

@@ -41,7 +41,7 @@ void Driver::Listen() {
   for (const auto& line : lines_) {
     if (line) wake = std::clamp(line->deadline(), now, wake);
   }
-  network_->Poll(wake - now, *this);
+  network_->Poll(wake - now);
   for (const auto& line : lines_) {
     if (line) line->Expire(now);
   }
@@ -193,16 +193,6 @@ Reply& Driver::Settle(Ask ask) {
   slot.awaited.erase(ask.seat);
   if (slot.awaited.empty()) ready_.push_back(ask.table);
   return slot.replies[ask.seat];
-}
-
-void Driver::OnUp(int agent, int capacity) { lines_[agent]->OnUp(capacity); }
-
-void Driver::OnAnswers(int agent, const wire::PlayResponse& answers) {
-  lines_[agent]->OnAnswers(answers);
-}
-
-void Driver::OnDown(int agent, const Loss& loss) {
-  lines_[agent]->OnDown(loss);
 }
 
 }  // namespace unoref

@@ -40,7 +40,7 @@ struct Entrant {
   uint64_t first_id = 0;
 };
 
-class Driver final : private Network::Listener, private Line::Owner {
+class Driver final : private Line::Owner {
  public:
   struct Settings {
     std::vector<Entrant> entrants;
@@ -86,13 +86,6 @@ class Driver final : private Network::Listener, private Line::Owner {
   void EndRound(int index);
   void Store(Table& table);
   bool OutOfTime();
-
-  void OnUp(int agent, int capacity) override;
-  void OnAnswers(int agent, const wire::PlayResponse& answers) override;
-  void OnDown(int agent, const Loss& loss) override;
-  void OnNotice(int agent, const std::string& text) override {
-    Notice({agent, text});
-  }
 
   const Table& table(Ask ask) override { return *slots_[ask.table].table; }
   Briefing& briefing(Ask ask) override {

@@ -53,7 +53,7 @@ Line::Line(int agent, const Setup& setup, const Timing& timing,
       queue_(first_id),
       next_match_id_(first_id),
       down_since_(clock.Read()) {
-  network_.Connect(agent_);
+  network_.Connect(agent_, *this);
 }
 
 void Line::AskFor(Ask ask) {
@@ -189,18 +189,18 @@ void Line::Restart(const std::string& reason) {
     return Retire(absl::StrCat(reason, ", after ", kMaxRestartsWithoutAnswer,
                                " restarts with no answer"));
   }
-  owner_.Notice({agent_, absl::StrCat(reason, "; trying it again")});
+  OnNotice(reason + "; trying it again");
   state_ = State::kRestarting;
   down_since_ = clock_.Read();
   queue_.Stop();
-  network_.Connect(agent_);
+  network_.Connect(agent_, *this);
 }
 
 void Line::Retire(const std::string& reason) {
   if (starting()) {
     start_failure_ = reason;
   } else {
-    owner_.Notice({agent_, absl::StrCat(reason, "; it is retired")});
+    OnNotice(reason + "; it is retired");
   }
   state_ = State::kRetired;
   network_.Disconnect(agent_);

@@ -31,7 +31,7 @@ struct AgentNotice {
   std::string note = {};
 };
 
-class Line {
+class Line final : private Network::Listener {
  public:
   // What a line needs of the driver.
   class Owner {
@@ -65,10 +65,6 @@ class Line {
   // Sends what is waiting, unless the agent is better left to its work.
   void Flush();
 
-  void OnUp(int capacity);
-  void OnAnswers(const wire::PlayResponse& response);
-  void OnDown(const Loss& loss);
-
   // When `Expire` next has work to do.
   Duration deadline() const;
   // All that had arrived by `heard_until` must have been passed on.
@@ -76,6 +72,13 @@ class Line {
 
  private:
   enum class State : uint8_t { kStarting, kUp, kRestarting, kRetired };
+
+  void OnUp(int capacity) override;
+  void OnAnswers(const wire::PlayResponse& response) override;
+  void OnDown(const Loss& loss) override;
+  void OnNotice(const std::string& text) override {
+    owner_.Notice({agent_, text});
+  }
 
   void Fill();
   void SendBatch();

@@ -21,30 +21,31 @@ struct Loss {
 
 class Network {
  public:
+  // Hears of one agent.
   class Listener {
    public:
     virtual ~Listener() = default;
-    virtual void OnUp(int agent, int capacity) = 0;
-    virtual void OnAnswers(int agent, const wire::PlayResponse& answers) = 0;
+    virtual void OnUp(int capacity) = 0;
+    virtual void OnAnswers(const wire::PlayResponse& answers) = 0;
     // Nothing more is heard of the agent until it is connected again.
-    virtual void OnDown(int agent, const Loss& loss) = 0;
+    virtual void OnDown(const Loss& loss) = 0;
     // Trouble that costs no decision, as a clause that follows its name.
-    virtual void OnNotice(int agent, const std::string& text) = 0;
+    virtual void OnNotice(const std::string& text) = 0;
   };
 
   virtual ~Network() = default;
 
   // Starts or dials the agent, having ended any earlier process and connection.
   // None of these three blocks, and a listener may call them.
-  virtual void Connect(int agent) = 0;
+  virtual void Connect(int agent, Listener& listener) = 0;
   virtual void Disconnect(int agent) = 0;
   // Sends an encoded PlayRequest. The agent must be up.
   virtual void Send(int agent, absl::string_view batch) = 0;
   // Says whether the agent owes an answer, for those who watch what it uses.
   virtual void SetAsked(int /*agent*/, bool /*asked*/) {}
 
-  // Waits up to `wait` for news, and tells `listener` of all that has arrived.
-  virtual void Poll(Duration wait, Listener& listener) = 0;
+  // Waits up to `wait` for news, and tells the listeners of all of it.
+  virtual void Poll(Duration wait) = 0;
 };
 
 }  // namespace unoref

@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/display.h"
 
 namespace unoref {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "absl/strings/str_join.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/parse.h"
 
 namespace unoref {

@@ -1,8 +1,8 @@
 #include "referee/server/agents.h"
 
 #include "referee/check/check.h"
-#include "referee/match/cores.h"
 #include "referee/server/messages.h"
+#include "referee/system/cores.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "referee/tournament/names.h"
@@ -208,11 +208,13 @@ absl::StatusOr<storage::Version> Agents::Find(const std::string& spec) const {
   const size_t at = spec.find('@');
   const std::string name = spec.substr(0, at);
   RETURN_IF_ERROR(CheckAgentName(name));
-  const absl::StatusOr<int> number =
-      at == std::string::npos ? 0 : ParseInt(spec.substr(at + 1), 1, kNoBound);
-  RETURN_IF_ERROR(At("the version of " + name, number.status()));
+  ASSIGN_OR_RETURN(const int number,
+                   at == std::string::npos
+                       ? 0
+                       : At("the version of " + name,
+                            ParseInt(spec.substr(at + 1), 1, kNoBound)));
   return database_.Fetch(
-      [&](Transaction& t) { return storage::FindVersion(t, name, *number); });
+      [&](Transaction& t) { return storage::FindVersion(t, name, number); });
 }
 
 absl::StatusOr<std::vector<storage::Version>> Agents::Latest() const {

@@ -7,9 +7,8 @@
 
 #include "absl/strings/ascii.h"
 #include "referee/chance/secret.h"
-#include "referee/log/disk_folder.h"
-#include "referee/status_macros.h"
-#include "referee/text/parse.h"
+#include "referee/status.h"
+#include "referee/system/files.h"
 
 namespace unoref {
 
@@ -21,9 +20,7 @@ absl::StatusOr<DataFolder> DataFolder::Open(const std::string& path) {
     fs::permissions(path, fs::perms::owner_all, error);
   DataFolder folder;
   if (!error) folder.path_ = fs::canonical(path, error);
-  if (error)
-    return absl::UnavailableError(
-        absl::StrCat("cannot make ", path, ": ", error.message()));
+  if (error) return CannotMake(path, error);
   folder.lock_ =
       Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!folder.lock_.valid()) return SystemError("open", path);
@@ -36,10 +33,7 @@ absl::StatusOr<DataFolder> DataFolder::Open(const std::string& path) {
   for (const fs::path& inside : {folder.scratch(), folder.cache()}) {
     fs::create_directory(inside, error);
     if (!error) fs::permissions(inside, fs::perms::owner_all, error);
-    if (error) {
-      return absl::UnavailableError(
-          absl::StrCat("cannot make ", inside.native(), ": ", error.message()));
-    }
+    if (error) return CannotMake(inside, error);
   }
   return folder;
 }
@@ -55,9 +49,8 @@ absl::StatusOr<std::string> DataFolder::AdministratorToken() const {
       return SystemError("write", path);
     }
   }
-  ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path, 4096));
-  const absl::string_view token =
-      absl::StripAsciiWhitespace(WithoutByteOrderMark(text).value_or(""));
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path, 4096));
+  const absl::string_view token = absl::StripAsciiWhitespace(text);
   if (token.size() >= 16 && std::ranges::all_of(token, absl::ascii_isgraph)) {
     return std::string(token);
   }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "referee/log/descriptor.h"
+#include "referee/system/descriptor.h"
 
 namespace unoref {
 

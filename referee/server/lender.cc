@@ -1,16 +1,8 @@
 #include "referee/server/lender.h"
 
-#include <netdb.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-
 #include <thread>
 
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "referee/server/tunnel.h"
-#include "referee/text/address.h"
 #include "referee/transport/started_agent.h"
 
 namespace unoref {
@@ -18,41 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Descriptor Dial(int family, const void* address, socklen_t size) {
-  Descriptor link(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  const int on = 1;
-  setsockopt(link.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  if (connect(link.get(), static_cast<const sockaddr*>(address), size) != 0)
-    return {};
-  return link;
-}
-
-// `target` is as gRPC dials it. The result is not valid if nothing listens.
-Descriptor Dial(absl::string_view target) {
-  if (absl::ConsumePrefix(&target, "unix:")) {
-    sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = {}};
-    absl::StrReplaceAll(target, {{"%25", "%"}, {"%3F", "?"}, {"%23", "#"}})
-        .copy(address.sun_path, sizeof address.sun_path - 1);
-    return Dial(AF_UNIX, &address, sizeof address);
-  }
-  const auto address = ParseHostAndPort(
-      absl::StripPrefix(absl::StripPrefix(target, "dns:///"), "ipv4:"));
-  addrinfo wanted = {};
-  wanted.ai_socktype = SOCK_STREAM;
-  addrinfo* found = nullptr;
-  if (!address.ok() ||
-      getaddrinfo(address->bare_host().c_str(),
-                  absl::StrCat(address->port).c_str(), &wanted, &found) != 0) {
-    return {};
-  }
-  Descriptor link;
-  for (const addrinfo* next = found; next != nullptr && !link.valid();
-       next = next->ai_next) {
-    link = Dial(next->ai_family, next->ai_addr, next->ai_addrlen);
-  }
-  freeaddrinfo(found);
-  return link;
-}
+constexpr auto kDialTime = 10s;
 
 // Its output goes to the terminal.
 class LocalAgent {
@@ -60,8 +18,9 @@ class LocalAgent {
   explicit LocalAgent(const Spec& spec) : spec_(spec) {}
 
   absl::StatusOr<Descriptor> Connect() {
-    if (spec_.command.empty()) {
-      if (Descriptor link = Dial(spec_.target); link.valid()) return link;
+    if (spec_.address) {
+      if (Descriptor link = ConnectTo(*spec_.address, kDialTime); link.valid())
+        return link;
       return BadInput("nothing listens at the address of agent ", spec_.stem);
     }
     for (bool fresh = false;; std::this_thread::sleep_for(10ms)) {
@@ -71,7 +30,7 @@ class LocalAgent {
         fresh = true;
       }
       if (const std::optional<Target> target = started_->FindTarget())
-        return Dial(target->address);
+        return ConnectTo(target->address, kDialTime);
       if (const std::optional<int> status = started_->process().ExitStatus()) {
         started_.reset();
         if (fresh)

@@ -3,29 +3,17 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <algorithm>
 
 #include "absl/cleanup/cleanup.h"
 #include "referee/chance/hash.h"
+#include "referee/system/sockets.h"
 
 namespace unoref {
 namespace {
 
 constexpr int kMaxLoansEach = 16;
-
-absl::StatusOr<Descriptor> Listen(const std::string& path) {
-  Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = {}};
-  path.copy(address.sun_path, sizeof address.sun_path - 1);
-  if (bind(listener.get(), reinterpret_cast<sockaddr*>(&address),
-           sizeof address) != 0 ||
-      listen(listener.get(), 4) != 0) {
-    return SystemError("make", "a socket for the agent");
-  }
-  return listener;
-}
 
 // Until the listener is shut down.
 void Accept(const Descriptor& listener, const Loans::Call& call,
@@ -53,7 +41,7 @@ absl::Status Loans::Serve(const storage::Version& version, const Call& call) {
     const std::scoped_lock lock(mutex_);
     owners_.erase(version.spec());
   };
-  ASSIGN_OR_RETURN(const Descriptor listener, Listen(path));
+  ASSIGN_OR_RETURN(const Descriptor listener, ListenAt(path));
   api::ConnectAgentResponse welcome;
   welcome.set_agent(version.spec());
   call.write(welcome);
@@ -100,7 +88,7 @@ int Loans::size() const {
 
 // Short enough for a socket, wherever the folder is.
 std::string Loans::Path(const std::string& agent) const {
-  return absl::StrCat("/proc/self/fd/", folder_.get(), "/",
+  return absl::StrCat(folder_.path(), "/",
                       ToHex(Hasher("loan").Add(agent).Finish()));
 }
 

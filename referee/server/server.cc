@@ -1,9 +1,9 @@
 #include "referee/server/server.h"
 
-#include "referee/log/disk_folder.h"
+#include "referee/sandbox/sandbox.h"
 #include "referee/server/telemetry.h"
 #include "referee/server/web.h"
-#include "referee/transport/sandbox.h"
+#include "referee/system/files.h"
 #include "referee/worker/upload.h"
 #include "storage/migrate.h"
 
@@ -88,8 +88,8 @@ absl::Status Server::Listen(const Settings& settings) {
   std::string key;
   if (!settings.key_file.empty()) {
     ASSIGN_OR_RETURN(certificate,
-                     ReadSmallFile(settings.certificate_file, size_t{1} << 20));
-    ASSIGN_OR_RETURN(key, ReadSmallFile(settings.key_file, size_t{1} << 20));
+                     ReadWholeFile(settings.certificate_file, size_t{1} << 20));
+    ASSIGN_OR_RETURN(key, ReadWholeFile(settings.key_file, size_t{1} << 20));
     if (key.empty())
       return BadInput("--tls-key: ", settings.key_file, " is empty");
   }

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <thread>
 
-#include "referee/log/descriptor.h"
+#include "referee/system/descriptor.h"
 #include "storage/records.h"
 
 namespace unoref {

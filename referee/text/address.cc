@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 
@@ -37,10 +37,10 @@ absl::StatusOr<HostAndPort> ParseHostAndPort(absl::string_view text,
       !std::ranges::all_of(host, allowed)) {
     return BadInput(Quoted(text), " is not HOST:PORT");
   }
-  const absl::StatusOr<int> port =
-      ParseInt(text.substr(colon + 1), least_port, 65535);
-  RETURN_IF_ERROR(At("the port", port.status()));
-  return HostAndPort{absl::AsciiStrToLower(host), *port};
+  ASSIGN_OR_RETURN(
+      const int port,
+      At("the port", ParseInt(text.substr(colon + 1), least_port, 65535)));
+  return HostAndPort{absl::AsciiStrToLower(host), port};
 }
 
 absl::StatusOr<HostAndPort> ParseListenAddress(absl::string_view text) {

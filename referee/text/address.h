@@ -9,6 +9,7 @@
 namespace unoref {
 
 struct HostAndPort {
+  auto operator<=>(const HostAndPort&) const = default;
   std::string text() const;
   std::string bare_host() const;  // Without the brackets of an IPv6 address.
   bool loopback() const;

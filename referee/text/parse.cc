@@ -12,7 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/display.h"
 
 namespace unoref {

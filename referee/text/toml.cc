@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/parse.h"
 
 namespace unoref {
@@ -73,9 +73,9 @@ bool LowerBoolean(std::string& line) {
 
 absl::StatusOr<std::vector<TomlEntry>> ParseToml(const std::string& path,
                                                  absl::string_view text) {
-  const absl::StatusOr<absl::string_view> body = WithoutByteOrderMark(text);
-  RETURN_IF_ERROR(At(path, body.status()));
-  std::vector<std::string> lines = absl::StrSplit(*body, '\n');
+  ASSIGN_OR_RETURN(const absl::string_view body,
+                   At(path, WithoutByteOrderMark(text)));
+  std::vector<std::string> lines = absl::StrSplit(body, '\n');
   for (size_t i = 0; i < lines.size(); ++i) {
     if (std::ranges::count(lines[i], '.') > kMaxDotsInALine) {
       return BadInput(path, ":", i + 1, ": more than ", kMaxDotsInALine,

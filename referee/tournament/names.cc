@@ -5,7 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/display.h"
 #include "referee/text/unicode.h"
 

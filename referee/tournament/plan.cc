@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "referee/tournament/format.h"

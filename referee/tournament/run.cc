@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "referee/log/segment.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 namespace {

@@ -2,17 +2,18 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 
 #include <filesystem>
 #include <fstream>
 
-#include "referee/status_macros.h"
-#include "referee/transport/built_files.h"
-#include "referee/transport/capped_output.h"
+#include "referee/sandbox/built_files.h"
+#include "referee/sandbox/sandbox.h"
+#include "referee/status.h"
+#include "referee/system/capped_output.h"
+#include "referee/system/files.h"
+#include "referee/system/installation.h"
+#include "referee/system/process.h"
 #include "referee/transport/content_hash.h"
-#include "referee/transport/process.h"
-#include "referee/transport/sandbox.h"
 
 namespace unoref {
 namespace {
@@ -28,7 +29,7 @@ absl::StatusOr<std::string> Fingerprint(const Spec& spec) {
   return ToHex(Hasher("build")
                    .Add(content)
                    .Add(absl::StrCat(installed.time_since_epoch().count()))
-                   .Add(fs::read_symlink(kThisProgram, error).native())
+                   .Add(ProgramPath().native())
                    .Add(spec.sandboxed ? "sandboxed" : "bare")
                    .Add(folder.native())
                    .Finish());
@@ -87,8 +88,7 @@ absl::Status BuildInSandbox(const Spec& spec, int output_fd) {
 
 absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name) {
   if (spec.build.empty()) return "";
-  const Descriptor output(memfd_create("build", MFD_CLOEXEC));
-  if (!output.valid()) return SystemError("make", "a file in memory");
+  ASSIGN_OR_RETURN(const Descriptor output, MakeMemoryFile());
   absl::Status status = spec.sandboxed ? BuildInSandbox(spec, output.get())
                                        : BuildBare(spec, output.get());
   std::string lines = FirstAndLastOutput(output.get());

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "referee/text/unicode.h"
 
 namespace unoref {
@@ -16,7 +17,19 @@ namespace {
 constexpr size_t kMaxOutgoing = size_t{64} << 20;
 constexpr size_t kMaxIncoming = size_t{32} << 20;
 
+std::string Uri(const Address& address) {
+  if (!address.path.empty()) {
+    return "unix:" +
+           absl::StrReplaceAll(address.path,
+                               {{"%", "%25"}, {"?", "%3F"}, {"#", "%23"}});
+  }
+  // A started agent's port needs no resolver.
+  return (address.host.host == "127.0.0.1" ? "ipv4:" : "dns:///") +
+         address.host.text();
+}
+
 std::shared_ptr<grpc::Channel> Dial(Target target) {
+  const Address& address = target.address;
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageSize);
   // gRPC checks a message's size only once it holds all of it, and before it
@@ -24,19 +37,19 @@ std::shared_ptr<grpc::Channel> Dial(Target target) {
   arguments.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxIncoming));
   arguments.SetInt(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
   arguments.SetInt(GRPC_COMPRESSION_CHANNEL_ENABLED_ALGORITHMS_BITSET, 1);
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, target.tls ? 1 : 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, address.tls ? 1 : 0);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Some servers refuse a socket's path as the authority.
-  if (target.address.starts_with("unix:")) {
+  if (!address.path.empty()) {
     arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
   }
   if (target.socket.valid()) {
     return grpc::CreateCustomInsecureChannelFromFd(
         "localhost", target.socket.Release(), arguments);
   }
-  return grpc::CreateCustomChannel(target.address,
-                                   target.tls
+  return grpc::CreateCustomChannel(Uri(address),
+                                   address.tls
                                        ? grpc::SslCredentials({})
                                        : grpc::InsecureChannelCredentials(),
                                    arguments);

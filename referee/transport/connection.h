@@ -11,20 +11,13 @@
 #include <memory>
 #include <string>
 
-#include "referee/log/descriptor.h"
 #include "referee/match/network.h"
+#include "referee/transport/spec.h"
 
 namespace unoref {
 
 // A tag on the completion queue. Whoever takes it from the queue owns it.
 using Completion = std::function<void(bool ok)>;
-
-// Where an agent serves: a gRPC address, or else a socket that is connected.
-struct Target {
-  std::string address = {};
-  bool tls = false;
-  Descriptor socket = {};
-};
 
 class Connection : public std::enable_shared_from_this<Connection> {
  public:

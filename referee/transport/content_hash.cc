@@ -12,10 +12,11 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "referee/log/disk_folder.h"
-#include "referee/status_macros.h"
+#include "referee/log/folder.h"
+#include "referee/sandbox/program.h"
+#include "referee/status.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
-#include "referee/text/parse.h"
 
 namespace unoref {
 namespace {
@@ -55,11 +56,8 @@ bool Matches(const Parts& pattern, absl::Span<const std::string> path) {
 absl::Status ReadPatterns(const fs::path& file, size_t depth,
                           std::vector<Pattern>& patterns) {
   if (!fs::is_regular_file(file)) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::string text,
-                   ReadSmallFile(file, size_t{1} << 20));
-  const absl::StatusOr<absl::string_view> body = WithoutByteOrderMark(text);
-  RETURN_IF_ERROR(At(file.native(), body.status()));
-  for (absl::string_view line : absl::StrSplit(*body, '\n')) {
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(file, size_t{1} << 20));
+  for (absl::string_view line : absl::StrSplit(text, '\n')) {
     line = absl::StripTrailingAsciiWhitespace(line);
     if (line.empty() || line[0] == '#') continue;
     Pattern& pattern = patterns.emplace_back();

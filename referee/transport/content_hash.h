@@ -9,9 +9,6 @@
 
 namespace unoref {
 
-// Where a folder remembers its last build (build.h).
-inline constexpr const char* kBuildStamp = ".unoref-built";
-
 // The relative paths of an agent's files, in order. It leaves out what the
 // folder's .gitignore files name, .git, __pycache__, run folders and
 // kBuildStamp.

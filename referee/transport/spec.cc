@@ -8,12 +8,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "referee/bots/bots.h"
-#include "referee/log/disk_folder.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/files.h"
 #include "referee/text/address.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
@@ -50,11 +49,10 @@ std::string CommandStem(absl::string_view command) {
 }
 
 absl::StatusOr<Spec> ParseRemote(absl::string_view text, bool tls) {
-  ASSIGN_OR_RETURN(const HostAndPort address, ParseHostAndPort(text));
+  ASSIGN_OR_RETURN(const HostAndPort host, ParseHostAndPort(text));
   Spec spec;
   spec.stem = std::string(text);
-  spec.target = "dns:///" + address.text();
-  spec.tls = tls;
+  spec.address = {.host = host, .tls = tls};
   return spec;
 }
 
@@ -68,13 +66,13 @@ absl::StatusOr<Spec> ParseSocket(absl::string_view text,
   }
   Spec spec;
   spec.stem = path.stem();
-  spec.target = UnixTarget(path.native());
+  spec.address = {.path = path};
   return spec;
 }
 
 absl::StatusOr<Spec> ReadFolder(const fs::path& folder) {
   const std::string path = folder / "agent.toml";
-  const absl::StatusOr<std::string> text = ReadSmallFile(path, kMaxTomlSize);
+  const absl::StatusOr<std::string> text = ReadWholeFile(path, kMaxTomlSize);
   if (!text.ok()) {
     return BadInput(text.status().message(),
                     R"(; an agent's folder needs one, with run = "COMMAND")");
@@ -86,15 +84,15 @@ absl::StatusOr<Spec> ReadFolder(const fs::path& folder) {
   spec.directory = folder;
   spec.is_folder = true;
   for (const TomlEntry& entry : entries) {
-    const absl::StatusOr<int> key =
-        ParseChoice("key", entry.key, {"run", "build"});
-    RETURN_IF_ERROR(At(entry.place, key.status()));
+    ASSIGN_OR_RETURN(
+        const int key,
+        At(entry.place, ParseChoice("key", entry.key, {"run", "build"})));
     if (entry.type != TomlEntry::Type::kString ||
         absl::StrContains(entry.text, '\0')) {
       return BadInput(entry.place, ": ", entry.key,
                       " must be one shell command, in quotes");
     }
-    (*key == 0 ? spec.command : spec.build) = entry.text;
+    (key == 0 ? spec.command : spec.build) = entry.text;
   }
   if (absl::StripAsciiWhitespace(spec.command).empty()) {
     return BadInput(path,
@@ -153,11 +151,6 @@ void PutInSandboxes(std::vector<Spec>& specs) {
       }
     }
   }
-}
-
-std::string UnixTarget(absl::string_view path) {
-  return "unix:" +
-         absl::StrReplaceAll(path, {{"%", "%25"}, {"?", "%3F"}, {"#", "%23"}});
 }
 
 }  // namespace unoref

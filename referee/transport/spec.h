@@ -2,32 +2,28 @@
 #ifndef REFEREE_TRANSPORT_SPEC_H_
 #define REFEREE_TRANSPORT_SPEC_H_
 
-#include <set>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "referee/match/driver.h"
+#include "referee/sandbox/program.h"
+#include "referee/system/sockets.h"
 
 namespace unoref {
 
-// Just one of `bot`, `command` and `target` is set.
-struct Spec {
+// What to dial: an address, or else a socket that is connected.
+struct Target {
+  Address address = {};
+  Descriptor socket = {};
+};
+
+// It has just one of a `command`, a `bot` and an `address`.
+struct Spec : Program {
   std::string stem;  // What to name the agent after.
-
   BuiltinBot bot = nullptr;
-
-  std::string command;
-  std::string directory;  // Where `command` and `build` run.
-  bool is_folder = false;
-  std::string build;
-  bool sandboxed = false;  // Both `command` and `build`.
-  // Other agents' folders inside `directory`, and from it, that a sandbox
-  // hides.
-  std::set<std::string> hidden;
-
-  std::string target;  // As gRPC dials it.
-  bool tls = false;
+  std::optional<Address> address;
 };
 
 // Relative paths and commands start from `directory`. A folder's agent.toml is
@@ -37,9 +33,6 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
 
 // Sandboxes each agent that the referee starts, out of sight of the others.
 void PutInSandboxes(std::vector<Spec>& specs);
-
-// The gRPC target of a Unix socket.
-std::string UnixTarget(absl::string_view path);
 
 }  // namespace unoref
 

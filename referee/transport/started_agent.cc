@@ -1,14 +1,11 @@
 #include "referee/transport/started_agent.h"
 
-#include <sys/socket.h>
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "referee/status_macros.h"
-#include "referee/transport/local_socket.h"
+#include "referee/status.h"
 
 namespace unoref {
 namespace {
@@ -37,20 +34,7 @@ absl::StatusOr<StartedAgent> StartedAgent::Start(const Spec& spec,
                      Sandbox::Start(spec, Job::kRun, inventory, output_fd));
     return agent;
   }
-  // While this socket is bound, the kernel gives the port to nobody else, yet a
-  // server that sets SO_REUSEADDR, as every gRPC server does, may listen on it.
-  agent.port_reservation_ =
-      Descriptor(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  const int fd = agent.port_reservation_.get();
-  const int on = 1;
-  sockaddr_in address = Loopback(0);
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  socklen_t size = sizeof address;
-  if (bind(fd, generic, size) != 0 || getsockname(fd, generic, &size) != 0 ||
-      setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0) {
-    return SystemError("reserve", "a port on 127.0.0.1");
-  }
-  agent.port_ = ntohs(address.sin_port);
+  ASSIGN_OR_RETURN(agent.port_, ReservePort());
 
   std::string folder = TemporaryFolder() + "/unoref-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) return SystemError("make", folder);
@@ -60,7 +44,7 @@ absl::StatusOr<StartedAgent> StartedAgent::Start(const Spec& spec,
        .directory = spec.directory,
        .output_fd = output_fd,
        .environment = {"UNOREF_ADDRESS=unix:" + agent.socket_path_,
-                       absl::StrCat("UNOREF_PORT=", agent.port_)},
+                       absl::StrCat("UNOREF_PORT=", agent.port_.number)},
        .scratch_folder = folder});
   if (!process.ok()) {
     rmdir(folder.c_str());
@@ -74,10 +58,11 @@ std::optional<Target> StartedAgent::FindTarget() {
   if (sandbox_) {
     Descriptor socket = sandbox_->Connect();
     if (socket.valid()) return Target{.socket = std::move(socket)};
-  } else if (ConnectToPath(socket_path_).valid()) {
-    return Target{UnixTarget(socket_path_)};
-  } else if (ConnectToPort(port_).valid()) {
-    return Target{absl::StrCat("ipv4:127.0.0.1:", port_)};
+    return std::nullopt;
+  }
+  for (const Address& address :
+       {Address{socket_path_}, Address::Loopback(port_.number)}) {
+    if (ConnectTo(address).valid()) return Target{address};
   }
   return std::nullopt;
 }

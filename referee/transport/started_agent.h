@@ -6,9 +6,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "referee/transport/connection.h"
-#include "referee/transport/process.h"
-#include "referee/transport/sandbox.h"
+#include "referee/sandbox/sandbox.h"
+#include "referee/system/process.h"
 #include "referee/transport/spec.h"
 
 namespace unoref {
@@ -30,8 +29,7 @@ class StartedAgent {
   StartedAgent() = default;
 
   std::string socket_path_;
-  int port_ = 0;
-  Descriptor port_reservation_;
+  ReservedPort port_;
   std::unique_ptr<Process> process_;
   std::unique_ptr<Sandbox> sandbox_;  // In place of all the above.
 };

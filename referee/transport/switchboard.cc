@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/capped_output.h"
 #include "referee/text/display.h"
-#include "referee/transport/capped_output.h"
 #include "referee/transport/connection.h"
 #include "referee/transport/start_grpc.h"
 #include "referee/transport/started_agent.h"
@@ -32,8 +32,8 @@ class GrpcSwitchboard final : public Switchboard {
   }
 
   ~GrpcSwitchboard() override {
-    listener_ = nullptr;
     for (Link& link : links_) {
+      link.listener = nullptr;
       if (Sandbox* sandbox = link.sandbox()) sandbox->SetAsked(true);
       if (link.connection) link.connection->SayGoodbye();
     }
@@ -53,8 +53,9 @@ class GrpcSwitchboard final : public Switchboard {
     }
   }
 
-  void Connect(int agent) override {
+  void Connect(int agent, Listener& listener) override {
     Disconnect(agent);
+    links_[agent].listener = &listener;
     links_[agent].next_try = steady_clock::now();
     connecting_.push_back(agent);
   }
@@ -75,8 +76,7 @@ class GrpcSwitchboard final : public Switchboard {
     if (Sandbox* sandbox = links_[agent].sandbox()) sandbox->SetAsked(asked);
   }
 
-  void Poll(Duration wait, Listener& listener) override {
-    listener_ = &listener;
+  void Poll(Duration wait) override {
     for (const int agent : std::vector(connecting_)) TryToConnect(agent);
     ReportBurning();
     // One look may read only one socket, and find nothing in it for us. With no
@@ -106,6 +106,7 @@ class GrpcSwitchboard final : public Switchboard {
  private:
   struct Link {
     Endpoint endpoint;
+    Listener* listener = nullptr;
     Descriptor output;
     std::optional<StartedAgent> started;
     bool stopping = false;  // `started` must be gone before the next one.
@@ -117,12 +118,12 @@ class GrpcSwitchboard final : public Switchboard {
   };
 
   void ReportBurning() {
-    for (int agent = 0; agent < std::ssize(links_); ++agent) {
-      Sandbox* sandbox = links_[agent].sandbox();
-      if (sandbox && links_[agent].connection && sandbox->CatchBurning()) {
-        listener_->OnNotice(agent,
-                            "burns processor time beyond its decisions; it is "
-                            "now paused between them");
+    for (Link& link : links_) {
+      Sandbox* sandbox = link.sandbox();
+      if (sandbox && link.connection && sandbox->CatchBurning()) {
+        link.listener->OnNotice(
+            "burns processor time beyond its decisions; it is "
+            "now paused between them");
       }
     }
   }
@@ -150,7 +151,7 @@ class GrpcSwitchboard final : public Switchboard {
     const Spec& spec = link.endpoint.spec;
     if (steady_clock::now() < link.next_try) return;
     link.next_try = steady_clock::now() + kProbeInterval;
-    if (spec.command.empty()) return Dial(agent, {spec.target, spec.tls});
+    if (spec.address) return Dial(agent, {*spec.address});
     if (!link.started) {
       const absl::Status started = Start(link);
       if (!absl::IsInvalidArgument(started)) return status_.Update(started);
@@ -182,7 +183,7 @@ class GrpcSwitchboard final : public Switchboard {
     if (Sandbox* sandbox = links_[agent].sandbox()) {
       loss.reason = sandbox->breach().value_or(loss.reason);
     }
-    if (listener_ != nullptr) listener_->OnDown(agent, loss);
+    if (Listener* listener = links_[agent].listener) listener->OnDown(loss);
   }
 
   static absl::Status Start(Link& link) {
@@ -200,10 +201,10 @@ class GrpcSwitchboard final : public Switchboard {
   void Dial(int agent, Target target) {
     Link& link = links_[agent];
     std::erase(connecting_, agent);
-    const auto tell = [this, agent](auto method) {
-      return [this, agent, method](const auto& news) {
+    const auto tell = [this, &link](auto method) {
+      return [this, &link, method](const auto& news) {
         heard_ = true;
-        if (listener_ != nullptr) (listener_->*method)(agent, news);
+        if (link.listener != nullptr) (link.listener->*method)(news);
       };
     };
     const auto try_later = [this, agent, &link](const std::string& cause) {
@@ -222,7 +223,7 @@ class GrpcSwitchboard final : public Switchboard {
   grpc::CompletionQueue queue_;
   std::vector<Link> links_;
   std::vector<int> connecting_;
-  Listener* listener_ = nullptr;
+
   bool heard_ = false;
   absl::Status status_;
 };

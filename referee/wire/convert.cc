@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 
 namespace unoref {
 namespace {

@@ -5,7 +5,8 @@
 
 #include "absl/strings/str_replace.h"
 #include "referee/chance/hash.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/files.h"
 #include "referee/transport/build.h"
 #include "referee/worker/upload.h"
 
@@ -109,21 +110,6 @@ void AgentCache::EvictOldest() const {
   if (by_use.size() < kMaxAgentsKept) return;
   fs::remove(by_use.begin()->second / kBuiltMark, error);
   RemoveTree(by_use.begin()->second);
-}
-
-void RemoveTree(const fs::path& path) {
-  std::error_code error;
-  const auto open_up = [&](const fs::path& entry) {
-    std::error_code ignored;
-    if (!fs::is_directory(fs::symlink_status(entry, ignored))) return;
-    fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add,
-                    ignored);
-  };
-  for (fs::recursive_directory_iterator entry(path, error), end;
-       !error && entry != end; entry.increment(error)) {
-    open_up(*entry);
-  }
-  fs::remove_all(path, error);
 }
 
 }  // namespace unoref

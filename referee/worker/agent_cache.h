@@ -42,9 +42,6 @@ class AgentCache {
   Turns turns_{1024};
 };
 
-// Removes a tree, whatever its modes are.
-void RemoveTree(const std::filesystem::path& path);
-
 }  // namespace unoref
 
 #endif  // REFEREE_WORKER_AGENT_CACHE_H_

@@ -1,12 +1,11 @@
 #include "referee/worker/session.h"
 
-#include <sys/mman.h>
-
-#include "referee/match/cores.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/capped_output.h"
+#include "referee/system/cores.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
-#include "referee/transport/capped_output.h"
 
 namespace unoref {
 namespace {
@@ -117,9 +116,8 @@ absl::Status Session::StartAgents(AgentCache& cache, Foreman& foreman) {
     settings.entrants.push_back({spec->bot, FirstId()});
     endpoints.push_back({*spec, ""});
     if (spec->command.empty()) continue;
-    outputs_[agent].file = Descriptor(memfd_create("output", MFD_CLOEXEC));
-    endpoints.back().output_path =
-        absl::StrCat("/proc/self/fd/", outputs_[agent].file.get());
+    ASSIGN_OR_RETURN(outputs_[agent].file, MakeMemoryFile());
+    endpoints.back().output_path = outputs_[agent].file.path();
   }
   if (stopped_) return absl::CancelledError();
   if (!builtin_only()) network_ = Switchboard::Make(std::move(endpoints));

@@ -9,8 +9,8 @@
 #include <mutex>
 #include <set>
 
-#include "referee/log/descriptor.h"
 #include "referee/match/driver.h"
+#include "referee/system/descriptor.h"
 #include "referee/tournament/plan.h"
 #include "referee/transport/switchboard.h"
 #include "referee/worker/agent_cache.h"

@@ -12,8 +12,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "referee/log/disk_folder.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "referee/transport/content_hash.h"
 
@@ -215,7 +215,7 @@ absl::StatusOr<std::string> Pack(const std::string& folder) {
     std::error_code error;
     const fs::path file = fs::path(folder) / path;
     if (fs::file_size(file, error) > room) return At(folder, TooBig());
-    ASSIGN_OR_RETURN(const std::string data, ReadSmallFile(file, room));
+    ASSIGN_OR_RETURN(const std::string data, ReadWholeFile(file, room));
     room -= data.size();
     const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(
         archive_entry_new(), archive_entry_free);

@@ -2,8 +2,8 @@
 
 #include <future>
 
-#include "referee/match/cores.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
+#include "referee/system/cores.h"
 #include "referee/text/display.h"
 #include "referee/worker/session.h"
 

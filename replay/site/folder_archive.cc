@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/audit.h"
 #include "replay/finished_matches.h"
 #include "replay/match_replay.h"

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/match_replay.h"
 #include "replay/site/folder_archive.h"
 #include "replay/site/moments.h"

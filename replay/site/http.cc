@@ -6,7 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/parse.h"
 
 namespace unoref {
@@ -181,9 +181,7 @@ class Server final : public HttpServer {
 absl::StatusOr<int> HttpRequest::Int(const std::string& name, int least,
                                      int most, int fallback) const {
   if (Text(name).empty()) return fallback;
-  absl::StatusOr<int> number = ParseInt(Text(name), least, most);
-  RETURN_IF_ERROR(At(name, number.status()));
-  return number;
+  return At(name, ParseInt(Text(name), least, most));
 }
 
 std::string HttpRequest::Text(const std::string& name) const {

@@ -1,7 +1,7 @@
 #include "replay/site/routes.h"
 
 #include "absl/strings/str_join.h"
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "replay/match_replay.h"
@@ -22,16 +22,12 @@ absl::StatusOr<MatchFilter> ReadFilter(const Plan& plan,
   for (const auto& [name, agent] :
        {std::pair("agent", &filter.agent), {"opponent", &filter.opponent}}) {
     if (request.Text(name).empty()) continue;
-    const absl::StatusOr<int> found = plan.FindAgent(request.Text(name));
-    RETURN_IF_ERROR(At(name, found.status()));
-    *agent = *found;
+    ASSIGN_OR_RETURN(*agent, At(name, plan.FindAgent(request.Text(name))));
   }
   for (const auto& [name, on] :
        {std::pair("lost", &filter.lost), {"faults", &filter.faults}}) {
     if (request.Text(name).empty()) continue;
-    const absl::StatusOr<bool> value = ParseBool(request.Text(name));
-    RETURN_IF_ERROR(At(name, value.status()));
-    *on = *value;
+    ASSIGN_OR_RETURN(*on, At(name, ParseBool(request.Text(name))));
   }
   if (filter.lost && !filter.agent) return BadInput("lost: it needs an agent");
   return filter;

@@ -5,7 +5,8 @@
 #include <map>
 #include <sstream>
 
-#include "referee/log/disk_folder.h"
+#include "referee/log/folder.h"
+#include "referee/system/files.h"
 #include "referee/tournament/standings.h"
 #include "replay/audit.h"
 #include "replay/match_replay.h"
@@ -55,7 +56,7 @@ void Fuzz(absl::string_view input) {
     FragileFolder folder;
     for (const std::string& name : {std::string(kRunFile), SegmentName(0)}) {
       folder[name] =
-          ReadSmallFile(UNOREF_TESTS_DIR "/formats/v1/" + name, 1 << 20)
+          ReadWholeFile(UNOREF_TESTS_DIR "/formats/v1/" + name, 1 << 20)
               .value();
     }
     return folder;

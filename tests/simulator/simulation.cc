@@ -1,6 +1,6 @@
 #include "tests/simulator/simulation.h"
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/audit.h"
 #include "tests/support/rig.h"
 

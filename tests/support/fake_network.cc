@@ -8,15 +8,15 @@ FakeNetwork::FakeNetwork(std::vector<FakeAgent> agents) {
   for (FakeAgent& agent : agents) agents_.push_back({std::move(agent)});
 }
 
-void FakeNetwork::Connect(int agent) {
+void FakeNetwork::Connect(int agent, Listener& listener) {
   Disconnect(agent);
+  agents_[agent].listener = &listener;
   ++agents_[agent].connections;
   const std::optional<Duration> delay = agents_[agent].behaviour.start();
   if (!delay) return;
-  due_.insert({now_ + *delay, {agent, [this, agent](Listener& listener) {
+  due_.insert({now_ + *delay, {agent, [this, agent](Listener& line) {
                                  agents_[agent].up = true;
-                                 listener.OnUp(
-                                     agent, agents_[agent].behaviour.capacity);
+                                 line.OnUp(agents_[agent].behaviour.capacity);
                                }}});
 }
 
@@ -67,7 +67,7 @@ void FakeNetwork::React(int agent, wire::DecideRequest& decision) {
     const Loss loss = {"broke", reaction.kind == Reaction::kGarble};
     due_.insert({self.busy_until, {agent, [=, this](Listener& listener) {
                                      Disconnect(agent);
-                                     listener.OnDown(agent, loss);
+                                     listener.OnDown(loss);
                                    }}});
     return;
   }
@@ -93,15 +93,16 @@ void FakeNetwork::React(int agent, wire::DecideRequest& decision) {
     response.add_answers()->set_id(newest_is_own ? 0 : *ids_.rbegin());
   }
   due_.insert({self.busy_until, {agent, [=](Listener& listener) {
-                                   listener.OnAnswers(agent, response);
+                                   listener.OnAnswers(response);
                                  }}});
 }
 
-void FakeNetwork::Poll(Duration wait, Listener& listener) {
+void FakeNetwork::Poll(Duration wait) {
   const Duration next = due_.empty() ? Duration::max() : due_.begin()->first;
   now_ = std::clamp(next, now_, now_ + wait);
   while (!due_.empty() && due_.begin()->first <= now_) {
-    due_.extract(due_.begin()).mapped().happen(listener);
+    const Happening first = std::move(due_.extract(due_.begin()).mapped());
+    first.happen(*agents_[first.agent].listener);
   }
 }
 

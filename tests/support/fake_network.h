@@ -43,10 +43,10 @@ class FakeNetwork final : public Network, public Clock {
   explicit FakeNetwork(std::vector<FakeAgent> agents);
 
   Duration Now() const override { return now_; }
-  void Connect(int agent) override;
+  void Connect(int agent, Listener& listener) override;
   void Disconnect(int agent) override;
   void Send(int agent, absl::string_view batch) override;
-  void Poll(Duration wait, Listener& listener) override;
+  void Poll(Duration wait) override;
 
   // Time passes while the referee, or the whole machine, does not run.
   void PauseReferee(Duration time) { now_ += time; }
@@ -60,6 +60,7 @@ class FakeNetwork final : public Network, public Clock {
   struct Agent {
     FakeAgent behaviour;
     int connections = 0;
+    Listener* listener = nullptr;
     bool up = false;
     bool stuck = false;
     Duration busy_until{0};

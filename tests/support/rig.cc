@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "referee/status_macros.h"
+#include "referee/status.h"
 #include "replay/audit.h"
 
 namespace unoref {

@@ -14,7 +14,7 @@ absl::StatusOr<int> Connect(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   ASSIGN_OR_RETURN(Spec spec,
                    PrepareAgent(*arguments.Find("spec"), /*sandbox=*/false));
-  if (spec.tls)
+  if (spec.address && spec.address->tls)
     return BadInput("connect reaches its agent without TLS; give HOST:PORT");
   if (spec.bot != nullptr) {
     const std::string& text = arguments.Text("spec");

@@ -6,7 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "referee/cli/command.h"
-#include "referee/log/descriptor.h"
+#include "referee/system/descriptor.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "replay/json.h"
@@ -58,10 +58,10 @@ absl::StatusOr<int> JudgeFile(const Arguments& arguments) {
   int status = kDone;
   std::string line;
   for (int64_t number = 1; ReadLine(input, line); ++number) {
-    const absl::StatusOr<absl::string_view> text = WithoutByteOrderMark(line);
-    RETURN_IF_ERROR(At(path, text.status()));
-    if (absl::StripAsciiWhitespace(*text).empty()) continue;
-    status = std::max(status, JudgeLine(*text, absl::StrCat("line ", number)));
+    ASSIGN_OR_RETURN(const absl::string_view text,
+                     At(path, WithoutByteOrderMark(line)));
+    if (absl::StripAsciiWhitespace(text).empty()) continue;
+    status = std::max(status, JudgeLine(text, absl::StrCat("line ", number)));
     // A program may be waiting for this state before it sends the next case.
     std::cout.flush();
   }

@@ -5,6 +5,7 @@
 #include "referee/cli/command.h"
 #include "referee/cli/run_folder.h"
 #include "referee/cli/sdks.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "replay/json.h"
 
@@ -28,8 +29,7 @@ absl::StatusOr<std::vector<std::string>> CopyTemplate(const fs::path& from,
       names.push_back(name);
     }
   } catch (const fs::filesystem_error& error) {
-    return absl::UnavailableError(absl::StrCat("cannot make ", to.native(),
-                                               ": ", error.code().message()));
+    return CannotMake(to, error.code());
   }
   std::ranges::sort(names);
   return names;

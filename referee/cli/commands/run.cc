@@ -53,8 +53,10 @@ absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments,
     ASSIGN_OR_RETURN(*schedule.mutable_shard(),
                      arguments.Read("shard", "", ParseShard));
     if (!arguments.Has("seed") && !arguments.Has("secret-file")) {
-      return shard->Blame(BadInput(
-          "all shards need the same deals; add --seed or --secret-file"));
+      return At(
+          shard->place,
+          BadInput(
+              "all shards need the same deals; add --seed or --secret-file"));
     }
   }
   return schedule;

@@ -2,7 +2,7 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/sdks.h"
-#include "referee/log/descriptor.h"
+#include "referee/system/descriptor.h"
 
 namespace unoref {
 namespace {

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "referee/cli/command.h"
-#include "referee/log/descriptor.h"
+#include "referee/system/descriptor.h"
 
 namespace unoref {
 namespace {

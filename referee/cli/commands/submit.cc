@@ -3,8 +3,8 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
-#include "referee/log/disk_folder.h"
 #include "referee/server/messages.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "referee/transport/spec.h"
 #include "referee/worker/upload.h"
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 absl::StatusOr<std::string> ReadUpload(const std::string& path) {
   if (std::error_code error; !fs::is_directory(path, error)) {
-    return ReadSmallFile(path, kMaxUploadSize);
+    return ReadWholeFile(path, kMaxUploadSize);
   }
   RETURN_IF_ERROR(ParseSpec(".", path).status());
   return Pack(path);

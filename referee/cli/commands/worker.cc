@@ -7,10 +7,11 @@
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
 #include "referee/cli/stop_signals.h"
+#include "referee/sandbox/sandbox.h"
 #include "referee/server/data_folder.h"
 #include "referee/server/messages.h"
 #include "referee/server/telemetry.h"
-#include "referee/transport/sandbox.h"
+#include "referee/system/files.h"
 
 namespace unoref {
 namespace {

@@ -1,0 +1,40 @@
+// What a sandbox uses, as its keeper sees it in /proc and in its file systems.
+#ifndef REFEREE_SANDBOX_CENSUS_H_
+#define REFEREE_SANDBOX_CENSUS_H_
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "referee/sandbox/confines.h"
+
+namespace unoref {
+
+class Census {
+ public:
+  // Counts every process but the caller, which must be process 1.
+  Census();
+
+  // Of those that have ended too, and of the caller, which copies their output.
+  std::chrono::nanoseconds processor_time() const { return processor_time_; }
+
+  // The cap that has been passed, as a clause that follows the agent's name.
+  std::optional<std::string> FindBreach(Job job) const;
+
+  // The scheduler shares out time by threads. If many are busy, this lowers
+  // their priority until together they count as two.
+  void LimitWeight() const;
+
+ private:
+  bool UsesMoreMemoryThan(int64_t bytes) const;
+
+  std::vector<std::string> processes_;  // Their folders.
+  int64_t threads_ = 0;
+  std::chrono::nanoseconds processor_time_{0};
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_SANDBOX_CENSUS_H_

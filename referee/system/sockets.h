@@ -1,0 +1,42 @@
+#ifndef REFEREE_SYSTEM_SOCKETS_H_
+#define REFEREE_SYSTEM_SOCKETS_H_
+
+#include <chrono>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "referee/system/descriptor.h"
+#include "referee/text/address.h"
+
+namespace unoref {
+
+// Where an agent serves: the path of a Unix socket, or else a host.
+struct Address {
+  static Address Loopback(int port) { return {.host = {"127.0.0.1", port}}; }
+  auto operator<=>(const Address&) const = default;
+
+  std::string path = {};
+  HostAndPort host = {};
+  bool tls = false;
+};
+
+// A bare connection, which is not valid if nothing accepts it in time.
+Descriptor ConnectTo(
+    const Address& address,
+    std::chrono::milliseconds patience = std::chrono::milliseconds(1));
+
+absl::StatusOr<Descriptor> ListenAt(const std::string& path);
+
+// While its socket is open, the kernel gives this port of 127.0.0.1 to nobody
+// else, yet a server that sets SO_REUSEADDR, as every gRPC server does, may
+// listen on it.
+struct ReservedPort {
+  Descriptor socket;
+  int number = 0;
+};
+
+absl::StatusOr<ReservedPort> ReservePort();
+
+}  // namespace unoref
+
+#endif  // REFEREE_SYSTEM_SOCKETS_H_
