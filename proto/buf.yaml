@@ -8,7 +8,8 @@ lint:
   ignore_only:
     # A request or a response is explained by its call.
     COMMENT_MESSAGE:
-      - unoref/service
+      - unoref/service/v1/service.proto
+      - unoref/worker
 breaking:
   use:
     - FILE

@@ -14,10 +14,12 @@ unoref_library(transport transport unoref_match unoref_bots unoref_sandbox
 unoref_library(tournament tournament unoref_match Eigen3::Eigen
                Threads::Threads)
 unoref_library(check check unoref_replay unoref_transport)
-unoref_library(worker worker unoref_transport unoref_tournament unoref_service_proto
+unoref_library(worker worker unoref_transport unoref_tournament unoref_worker_proto
                PkgConfig::archive)
-unoref_library(server server unoref_worker unoref_storage unoref_site unoref_check
-               unoref_service_grpc gRPC::grpc++_reflection prometheus-cpp::core)
+unoref_library(client client unoref_worker unoref_replay unoref_service_proto)
+unoref_library(server server unoref_client unoref_storage unoref_site unoref_check
+               unoref_service_grpc unoref_worker_grpc gRPC::grpc++_reflection
+               prometheus-cpp::core)
 
 # A decision crosses these, and inlining between them makes it a fifth faster.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -34,7 +36,7 @@ set_source_files_properties(
   cli/dispatch.cc PROPERTIES COMPILE_DEFINITIONS
                              UNOREF_VERSION="${PROJECT_VERSION}")
 # No match waits for these.
-foreach(target unoref unoref_server unoref_check)
+foreach(target unoref unoref_server unoref_client unoref_check)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 set_target_properties(unoref PROPERTIES RUNTIME_OUTPUT_DIRECTORY

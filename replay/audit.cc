@@ -4,6 +4,7 @@
 #include <future>
 
 #include "absl/strings/str_join.h"
+#include "referee/log/segment.h"
 #include "referee/status.h"
 #include "replay/segment_audit.h"
 
@@ -111,23 +112,6 @@ class Auditor {
   Tournament& tournament_;
 };
 
-// Measures the latest first: a referee writes the earliest first, so what is
-// seen of one segment never depends on something unseen in an earlier one.
-absl::StatusOr<std::map<int, int64_t>> MeasureSegments(const Folder& folder,
-                                                       Auditor& auditor) {
-  ASSIGN_OR_RETURN(std::vector<std::string> names, folder.List());
-  std::map<int, int64_t> sizes;
-  for (; !names.empty(); names.pop_back()) {
-    if (const std::optional<int> segment = ParseSegmentName(names.back())) {
-      ASSIGN_OR_RETURN(sizes[*segment], folder.Size(names.back()));
-    } else if (names.back() != kRunFile) {
-      auditor.Damage(
-          {.file = names.back(), .reason = "this file is no part of the log"});
-    }
-  }
-  return sizes;
-}
-
 }  // namespace
 
 absl::StatusOr<RunState> ReadRunFile(const Folder& folder) {
@@ -161,7 +145,12 @@ absl::StatusOr<Audit> AuditLog(const Folder& folder, int threads) {
   RETURN_IF_ERROR(read.status());
   RunState& state = audit.state.emplace(*std::move(read));
   Auditor auditor(audit, state);
-  ASSIGN_OR_RETURN(const auto sizes, MeasureSegments(folder, auditor));
+  ASSIGN_OR_RETURN(const std::vector<std::string> names, folder.List());
+  for (const std::string& name : names) {
+    if (IsLogFile(name)) continue;
+    auditor.Damage({.file = name, .reason = "this file is no part of the log"});
+  }
+  ASSIGN_OR_RETURN(const auto sizes, MeasureSegments(folder));
 
   // One more than the threads, so that none idles while a result is taken.
   const size_t ahead = threads + 1;

@@ -1,8 +1,48 @@
 #include "replay/json.h"
 
+#include "absl/strings/ascii.h"
+#include "google/protobuf/message.h"
 #include "referee/rules/notation.h"
 
 namespace unoref {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+std::string EnumWord(const google::protobuf::EnumValueDescriptor& value) {
+  const size_t prefix = value.type()->value(0)->name().rfind("UNSPECIFIED");
+  return absl::AsciiStrToLower(value.name().substr(prefix));
+}
+
+Json FieldJson(const Message& message, const FieldDescriptor* field) {
+  const auto& read = *message.GetReflection();
+  if (field->is_repeated()) {
+    Json list = Json::array();
+    for (int i = 0; i < read.FieldSize(message, field); ++i) {
+      list.push_back(ToJson(read.GetRepeatedMessage(message, field, i)));
+    }
+    return list;
+  }
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_INT32:
+      return read.GetInt32(message, field);
+    case FieldDescriptor::CPPTYPE_INT64:
+      return read.GetInt64(message, field);
+    case FieldDescriptor::CPPTYPE_DOUBLE:
+      return read.GetDouble(message, field);
+    case FieldDescriptor::CPPTYPE_BOOL:
+      return read.GetBool(message, field);
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return EnumWord(*read.GetEnum(message, field));
+    case FieldDescriptor::CPPTYPE_STRING:
+      return read.GetString(message, field);
+    default:
+      return ToJson(read.GetMessage(message, field));
+  }
+}
+
+}  // namespace
 
 std::string Dump(const Json& json) {
   return json.dump(-1, ' ', /*ensure_ascii=*/true,
@@ -33,6 +73,18 @@ Json ToJson(const Round& round) {
     json["winner"] = round.winner();
     const PerSeat<int> points = round.Points();
     json["points"] = std::vector(points.begin(), points.begin() + board.seats);
+  }
+  return json;
+}
+
+Json ToJson(const Message& message) {
+  Json json = Json::object();
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = message.GetDescriptor()->field(i);
+    if (!field->has_presence() ||
+        message.GetReflection()->HasField(message, field)) {
+      json[field->name()] = FieldJson(message, field);
+    }
   }
   return json;
 }

@@ -7,6 +7,10 @@
 #include "referee/rules/options.h"
 #include "referee/rules/round.h"
 
+namespace google::protobuf {
+class Message;
+}
+
 namespace unoref {
 
 using Json = nlohmann::ordered_json;
@@ -19,6 +23,11 @@ Json ToJson(const Options& options);
 
 // The state that `judge` prints.
 Json ToJson(const Round& round);
+
+// Unlike protobuf's own, this has numbers as numbers, fields under the proto's
+// names even when they are zero, and enums as lower-case words. Its lists must
+// be of messages.
+Json ToJson(const google::protobuf::Message& message);
 
 }  // namespace unoref
 

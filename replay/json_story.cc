@@ -17,18 +17,15 @@ class JsonWriter final : public Story {
       : plan_(plan), viewpoint_(viewpoint), out_(out) {}
 
   void OnInput(const Table& table, const Input& input) override {
-    const auto& [seat, action] = input.move;
+    const Seat seat = input.move.seat;
     if (!viewpoint_.Sees(seat)) return;
     const View view = table.match().round().view(seat);
     Json step = {{"kind", "decision"},
                  {"seat", seat},
                  {"prompt", ToText(view.board.prompt)},
-                 {"hand", ToText(view.hand.sorted())},
-                 {"legal", LegalTexts(view)},
-                 {"answer", ToText(action)},
-                 {"think_ms", input.think_micros / 1e3}};
-    if (!input.note.empty()) step["note"] = std::string(input.note);
-    if (table.match().forfeited().contains(seat)) step["by_referee"] = true;
+                 {"hand", ToText(view.hand.sorted())}};
+    step.update(AnswerJson(table.match(), input));
+
     think_micros_[seat] = input.think_micros;
     Write(step);
   }
@@ -42,8 +39,7 @@ class JsonWriter final : public Story {
     if (seen.colour != Colour::kNone) step["colour"] = ToText(seen.colour);
     if (seen.kind == kDrew) step["reason"] = ToText(seen.reason);
     if (seen.fault != Fault::kNone) {
-      step["fault"] = seen.fault == Fault::kTimeout ? "timeout" : "illegal";
-      step["reason"] = ToText(seen.fault);
+      step.update(FaultJson(seen.fault));
       step["think_ms"] = think_micros_[seen.seat] / 1e3;
     }
     if (seen.kind == kRoundBegan) {

@@ -30,18 +30,4 @@ bool MatchFilter::Admits(absl::Span<const SeatTag> seats) const {
          (!opponent || std::ranges::any_of(seats, opposes));
 }
 
-Json MatchJson(const Plan& plan, const MatchResult& result) {
-  Json json = {{"match", result.fixture.match}, {"rounds", result.rounds}};
-  for (const Seat seat : AllSeats(result.fixture.agents.size())) {
-    const SeatResult& own = result.seats[seat];
-    json["seats"].push_back({{"agent", plan.name(result.fixture.agents[seat])},
-                             {"rank", own.rank},
-                             {"score", own.score},
-                             {"illegal", own.illegal},
-                             {"timeouts", own.timeouts},
-                             {"forfeited", own.forfeited}});
-  }
-  return json;
-}
-
 }  // namespace unoref

@@ -1,11 +1,11 @@
-// Finished matches as the rows of a list.
+// Searching among finished matches.
 #ifndef REPLAY_MATCH_LIST_H_
 #define REPLAY_MATCH_LIST_H_
 
 #include <optional>
+#include <vector>
 
 #include "referee/tournament/plan.h"
-#include "replay/json.h"
 
 namespace unoref {
 
@@ -34,8 +34,6 @@ struct MatchPage {
   std::vector<MatchResult> matches;
   std::optional<int> next;  // Where the search stopped, if it is not over.
 };
-
-Json MatchJson(const Plan& plan, const MatchResult& result);
 
 }  // namespace unoref
 

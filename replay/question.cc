@@ -14,6 +14,14 @@ std::vector<int> HandSizes(const Board& board) {
   return {board.hand_sizes.begin(), board.hand_sizes.begin() + board.seats};
 }
 
+std::vector<std::string> LegalTexts(const View& view) {
+  std::vector<std::string> texts;
+  for (const Action& action : LegalActions(view)) {
+    texts.push_back(ToText(action));
+  }
+  return texts;
+}
+
 std::string Demand(const View& view) {
   const Board& board = view.board;
   switch (board.prompt) {
@@ -32,14 +40,6 @@ std::string Demand(const View& view) {
 }
 
 }  // namespace
-
-std::vector<std::string> LegalTexts(const View& view) {
-  std::vector<std::string> texts;
-  for (const Action& action : LegalActions(view)) {
-    texts.push_back(ToText(action));
-  }
-  return texts;
-}
 
 Json QuestionJson(const Match& match, Seat seat) {
   const View view = match.round().view(seat);
@@ -89,6 +89,23 @@ std::vector<std::vector<std::string>> QuestionRows(const Match& match,
           {"Table", table},
           {"Hand", ToText(view.hand.sorted())},
           {"Legal", absl::StrJoin(LegalTexts(view), ", ")}};
+}
+
+Json AnswerJson(const Match& match, const Input& input) {
+  const auto& [seat, action] = input.move;
+  Json json = {{"seat", seat},
+               {"legal", LegalTexts(match.round().view(seat))},
+               {"answer", ToText(action)},
+               {"think_ms", input.think_micros / 1e3}};
+  if (!input.note.empty()) json["note"] = std::string(input.note);
+  if (match.forfeited().contains(seat)) json["by_referee"] = true;
+  return json;
+}
+
+Json FaultJson(Fault fault) {
+  if (fault == Fault::kNone) return Json::object();
+  return {{"fault", fault == Fault::kTimeout ? "timeout" : "illegal"},
+          {"reason", ToText(fault)}};
 }
 
 }  // namespace unoref

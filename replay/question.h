@@ -1,16 +1,15 @@
-// A decision as its seat was asked it, for showing to a bot's author.
+// A decision as its seat was asked and answered it, for showing to people.
 #ifndef REPLAY_QUESTION_H_
 #define REPLAY_QUESTION_H_
 
 #include <string>
 #include <vector>
 
+#include "referee/match/table.h"
 #include "referee/rules/match.h"
 #include "replay/json.h"
 
 namespace unoref {
-
-std::vector<std::string> LegalTexts(const View& view);
 
 // `prompt`, `view` with the fields of the protocol's, `legal` and `bluff`.
 Json QuestionJson(const Match& match, Seat seat);
@@ -18,6 +17,12 @@ Json QuestionJson(const Match& match, Seat seat);
 // The same for a terminal, as rows of a label and its text.
 std::vector<std::vector<std::string>> QuestionRows(const Match& match,
                                                    Seat seat);
+
+// `seat`, `legal`, `answer`, `think_ms`, and any `note` or `by_referee`.
+Json AnswerJson(const Match& match, const Input& input);
+
+// `fault`, which is its kind, and `reason`; or no fields for Fault::kNone.
+Json FaultJson(Fault fault);
 
 }  // namespace unoref
 

@@ -112,7 +112,7 @@ std::string Elo(double rating) {
 std::string DescribeSchedule(const Tournament& tournament) {
   const Plan& plan = tournament.plan();
   const stored::Schedule& schedule = plan.schedule();
-  std::string format(kFormatNames[schedule.format() - 1]);
+  std::string format = FormatName(schedule);
   if (schedule.paired()) format += ", paired";
   if (schedule.has_shard()) {
     absl::StrAppend(&format, ", shard ", schedule.shard().index(), "/",

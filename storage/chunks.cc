@@ -51,23 +51,6 @@ absl::StatusOr<Rows> FindResults(Transaction& t, const std::string& id,
 
 }  // namespace
 
-api::Match ToMessage(const Plan& plan, const MatchResult& result) {
-  api::Match match;
-  match.set_match(result.fixture.match);
-  match.set_rounds(result.rounds);
-  for (const SeatResult& own : result.seats) {
-    const int agent = result.fixture.agents[match.seats_size()];
-    api::Match::Seat& seat = *match.add_seats();
-    seat.set_agent(plan.name(agent));
-    seat.set_rank(own.rank);
-    seat.set_score(own.score);
-    seat.set_illegal(own.illegal);
-    seat.set_timeouts(own.timeouts);
-    seat.set_forfeited(own.forfeited);
-  }
-  return match;
-}
-
 absl::Status AddChunk(Transaction& t, const std::string& id, const Plan& plan,
                       absl::Span<const MatchResult> results,
                       absl::string_view frames,

@@ -33,8 +33,6 @@ absl::StatusOr<MatchPage> ListMatches(Transaction& t, const std::string& id,
                                       const MatchFilter& filter, int after,
                                       int limit);
 
-api::Match ToMessage(const Plan& plan, const MatchResult& result);
-
 }  // namespace unoref::storage
 
 #endif  // STORAGE_CHUNKS_H_

@@ -2,12 +2,11 @@
 #ifndef STORAGE_RECORDS_H_
 #define STORAGE_RECORDS_H_
 
+#include "replay/results.h"
 #include "storage/database.h"
 #include "unoref/service/v1/service.pb.h"
 
 namespace unoref {
-
-namespace api = ::unoref::service::v1;
 
 template <typename Record>
 absl::StatusOr<std::vector<Record>> ReadEach(const absl::StatusOr<Rows>& rows,

@@ -59,15 +59,17 @@ absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
   return ReadTournament(rows[0]);
 }
 
-absl::StatusOr<bool> EndTournament(Transaction& t, const std::string& id,
-                                   const Ending& ending) {
+absl::StatusOr<bool> EndTournament(Transaction& t, const api::Tournament& about,
+                                   const std::string& run_file,
+                                   const Snapshot& snapshot) {
   ASSIGN_OR_RETURN(const Rows rows,
                    t.Query(R"sql(
-      UPDATE tournaments SET state = $2, run_file = $3, description = $4, summary = $5,
+      UPDATE tournaments SET state = $2, run_file = $3, description = $4, result = $5,
                              bytes = bytes + length($4::bytea)
       WHERE id = $1 AND state = 1 RETURNING 1)sql",
-                           {id, ending.state, Blob{ending.run_file},
-                            Blob{ending.description}, Blob{ending.summary}}));
+                           {about.id(), about.state(), Blob{run_file},
+                            Blob{snapshot.description},
+                            Blob{snapshot.result.SerializeAsString()}}));
   return !rows.empty();
 }
 
@@ -99,22 +101,30 @@ absl::StatusOr<std::chrono::microseconds> ReadPlayed(Transaction& t,
   return std::chrono::microseconds(row.Number(0));
 }
 
-absl::StatusOr<Ending> ReadEnding(Transaction& t, const std::string& id) {
+absl::StatusOr<std::optional<Snapshot>> ReadSnapshot(Transaction& t,
+                                                     const std::string& id) {
   ASSIGN_OR_RETURN(const Row row,
-                   ReadColumns(t, id, "state, description, summary"));
-  return Ending{static_cast<api::Tournament::State>(row.Number(0)), "",
-                row.Text(1), row.Text(2)};
+                   ReadColumns(t, id, "state = 1, description, result"));
+  if (row.Bool(0)) return std::nullopt;
+  Snapshot snapshot = {row.Text(1), {}};
+  if (snapshot.result.ParseFromString(row.Text(2))) return snapshot;
+  return absl::DataLossError("the summary of tournament " + id + " is damaged");
 }
 
 absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
-    Transaction& t, const std::string& agent, int before, int limit) {
-  const std::string page = " AND id < $1 ORDER BY id DESC LIMIT $2";
+    Transaction& t, const std::string& agent, bool ladder, int before,
+    int limit) {
+  const std::string page =
+      absl::StrCat("origin ", ladder ? "=" : "<>",
+                   " 2 AND id < $1 ORDER BY id DESC LIMIT $2");
   return ReadEach(
       agent.empty()
-          ? t.Query(Select("WHERE origin <> 2" + page), {before, limit})
-          : t.Query(Select("JOIN entrants ON tournament = id WHERE agent = $3" +
-                           page),
-                    {before, limit, agent}),
+          ? t.Query(Select("WHERE " + page), {before, limit})
+          : t.Query(
+                Select(
+                    "JOIN entrants ON tournament = id WHERE agent = $3 AND " +
+                    page),
+                {before, limit, agent}),
       ReadTournament);
 }
 

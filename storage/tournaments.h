@@ -14,19 +14,18 @@ struct NewTournament {
   std::vector<std::string> entrants = {};  // The names of this server's agents.
 };
 
-// What is kept of a tournament's end, so that showing it needs no replay.
-struct Ending {
-  api::Tournament::State state;
-  std::string run_file;
-  std::string description;
-  std::string summary;
+// What is shown of a tournament. The last is kept, so that it needs no replay.
+struct Snapshot {
+  std::string description;            // Its JSON route.
+  api::GetTournamentResponse result;  // Without `tournament`.
 };
 
 absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
                                               const NewTournament& tournament);
-// False if it had ended already.
-absl::StatusOr<bool> EndTournament(Transaction& t, const std::string& id,
-                                   const Ending& ending);
+// Gives it the state in `about`. False if it had ended already.
+absl::StatusOr<bool> EndTournament(Transaction& t, const api::Tournament& about,
+                                   const std::string& run_file,
+                                   const Snapshot& snapshot);
 
 // Each of these is NotFound if there is none.
 absl::StatusOr<api::Tournament> FindTournament(Transaction& t,
@@ -37,12 +36,14 @@ absl::StatusOr<api::Tournament> FindRequest(Transaction& t,
 absl::StatusOr<std::string> ReadRunFile(Transaction& t, const std::string& id);
 absl::StatusOr<std::chrono::microseconds> ReadPlayed(Transaction& t,
                                                      const std::string& id);
-// Without its run file.
-absl::StatusOr<Ending> ReadEnding(Transaction& t, const std::string& id);
+// Nothing while it is running.
+absl::StatusOr<std::optional<Snapshot>> ReadSnapshot(Transaction& t,
+                                                     const std::string& id);
 
-// The newest first: those with the agent or, if it is "", all but the ladder's.
+// The ladder's or the others, the newest first, with any `agent` that is given.
 absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
-    Transaction& t, const std::string& agent, int before, int limit);
+    Transaction& t, const std::string& agent, bool ladder, int before,
+    int limit);
 absl::StatusOr<std::vector<api::Tournament>> ListRunning(Transaction& t);
 
 }  // namespace unoref::storage

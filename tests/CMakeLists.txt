@@ -7,7 +7,7 @@ target_compile_definitions(
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cc)
 add_executable(unit_tests ${test_sources})
-target_link_libraries(unit_tests PRIVATE unoref_test_support unoref_sdk
+target_link_libraries(unit_tests PRIVATE unoref_test_support unoref_sdk unoref_worker
                                          GTest::gmock_main)
 target_compile_options(unit_tests PRIVATE -O1)
 gtest_discover_tests(unit_tests DISCOVERY_TIMEOUT 60)

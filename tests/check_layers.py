@@ -21,13 +21,14 @@ LAYERS = [
     "referee/check",
     "storage",
     "referee/worker",
+    "referee/client",
     "referee/server",
     "referee/cli",
 ]
 
 # Headers that only these folders may include.
 CONFINED = {
-    "grpc": ("referee/transport", "referee/server", "agents_sdk"),
+    "grpc": ("referee/transport", "referee/client", "referee/server", "agents_sdk"),
     "pqxx": ("storage/database.cc",),
     "httplib.h": ("replay/site/http.cc",),
     "unoref/agent.h": ("referee/cli", "agents_sdk"),

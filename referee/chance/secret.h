@@ -11,6 +11,9 @@ using Secret = Hash;
 
 Secret FreshSecret();
 
+// 32 hexadecimal digits that nobody can guess.
+inline std::string RandomId() { return ToHex(FreshSecret()).substr(0, 32); }
+
 // For practice: anyone who knows the text knows the cards.
 Secret SecretFromSeed(absl::string_view seed);
 

@@ -71,7 +71,7 @@ class Opinion final : public Story {
       entry.update(QuestionJson(match, place_.seat));
       entry["recorded"] = ToText(recorded);
       entry["answer"] = ToText(reply.action);
-      if (fault != Fault::kNone) entry["reason"] = ToText(fault);
+      entry.update(FaultJson(fault));
       if (!reply.note.empty()) entry["note"] = reply.note;
       differences_.push_back(std::move(entry));
       return;

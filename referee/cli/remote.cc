@@ -5,10 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "referee/cli/run_folder.h"
-#include "referee/server/messages.h"
-#include "referee/server/transfer.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
+#include "replay/json.h"
 
 namespace unoref {
 namespace {
@@ -74,7 +73,7 @@ absl::StatusOr<std::string> ExportTo(Client& client, const std::string& id,
                                      const std::string& path) {
   RETURN_IF_ERROR(NewRunFolder::Check(path));
   api::ExportTournamentRequest request;
-  request.set_id(id);
+  request.set_tournament(id);
   const auto stream = client.Open(request);
   stream->EndWrites();
   api::ExportTournamentResponse first;
@@ -93,10 +92,6 @@ void PrintRemoteSummary(const api::GetTournamentResponse& result,
                         const Arguments& arguments) {
   if (arguments.Switch("json")) {
     Json json = ToJson(result.summary());
-    if (std::ranges::all_of(result.summary().standings(), &std::string::empty,
-                            &api::Standing::version)) {
-      for (Json& row : json["standings"]) row.erase("version");
-    }
     json["tournament"] = result.tournament().id();
     std::cout << Dump(json) << "\n";
   } else {

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "referee/cli/arguments.h"
-#include "referee/server/client.h"
+#include "referee/client/client.h"
+#include "replay/site/paging.h"
 
 namespace unoref {
 
@@ -25,7 +26,7 @@ std::string ReadAgentName(const Arguments& arguments, const std::string& stem);
 template <typename Response, typename Request>
 absl::StatusOr<Response> CallForAll(Client& client, Request request) {
   Response all;
-  request.set_page_size(500);
+  request.set_page_size(kMaxPageSize);
   do {
     ASSIGN_OR_RETURN(const Response page, client.Call<Response>(request));
     all.MergeFrom(page);

@@ -7,12 +7,12 @@
 #include <thread>
 
 #include "absl/strings/match.h"
+#include "referee/chance/secret.h"
 #include "referee/cli/command.h"
 #include "referee/cli/launch.h"
 #include "referee/cli/progress.h"
 #include "referee/cli/remote.h"
 #include "referee/cli/run_folder.h"
-#include "referee/server/messages.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
 #include "replay/summary_text.h"
@@ -51,7 +51,7 @@ absl::Status Follow(Client& client, const std::string& id) {
   const SteadyClock clock;
   const Duration began = clock.Now();
   api::WatchTournamentRequest request;
-  request.set_id(id);
+  request.set_tournament(id);
   std::set<std::string> told;
   bool waiting = false;
   for (Duration heard = began;; std::this_thread::sleep_for(200ms)) {
@@ -77,7 +77,7 @@ absl::Status Follow(Client& client, const std::string& id) {
 absl::StatusOr<int> PrintResult(Client& client, const std::string& id,
                                 const Arguments& arguments) {
   api::GetTournamentRequest request;
-  request.set_id(id);
+  request.set_tournament(id);
   ASSIGN_OR_RETURN(const auto result,
                    client.Call<api::GetTournamentResponse>(request, kPatience));
   PrintRemoteSummary(result, arguments);

@@ -5,7 +5,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "referee/text/display.h"
-#include "replay/summary_json.h"
+#include "replay/json.h"
+#include "replay/results.h"
 #include "replay/summary_text.h"
 
 namespace unoref {
@@ -13,7 +14,7 @@ namespace {
 
 std::string CsvCell(const Json& value) {
   if (!value.is_string()) return Dump(value);
-  // Names and versions hold no comma or quote, but a spreadsheet would take one
+  // Names and SPECs hold no comma or quote, but a spreadsheet would take one
   // that starts with a minus for a formula.
   const auto text = value.get<std::string>();
   return absl::StartsWith(text, "-") ? "'" + text : text;
@@ -56,10 +57,11 @@ void PrintSummary(RunState& state, const std::string& folder,
   state.tournament->CountStragglers();
   const std::vector<Standing> standings = Standings(*state.tournament);
   if (arguments.Switch("csv")) {
-    std::cout << Csv(
-        SummaryJson(*state.tournament, state.file, standings)["standings"]);
+    std::cout << Csv(ToJson(
+        Summarise(*state.tournament, state.file, standings))["standings"]);
   } else if (arguments.Switch("json")) {
-    std::cout << Dump(SummaryJson(*state.tournament, state.file, standings))
+    std::cout << Dump(ToJson(
+                     Summarise(*state.tournament, state.file, standings)))
               << "\n";
   } else {
     std::cout << SummaryText(*state.tournament, state.file, standings)

@@ -22,6 +22,11 @@ inline int SegmentOf(int match) { return (match - 1) / kMatchesPerSegment; }
 std::string SegmentName(int segment);
 std::optional<int> ParseSegmentName(absl::string_view name);
 
+// Whether a log may have a file of this name.
+inline bool IsLogFile(const std::string& name) {
+  return name == kRunFile || ParseSegmentName(name).has_value();
+}
+
 // The const methods may be called from any threads at once. Every change is
 // durable when it returns OK; one that fails may have happened in part.
 class Folder {

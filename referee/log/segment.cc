@@ -6,6 +6,20 @@
 
 namespace unoref {
 
+absl::StatusOr<std::map<int, int64_t>> MeasureSegments(const Folder& folder) {
+  ASSIGN_OR_RETURN(std::vector<std::string> names, folder.List());
+  std::map<int, int64_t> sizes;
+  for (; !names.empty(); names.pop_back()) {
+    const std::optional<int> segment = ParseSegmentName(names.back());
+    if (!segment) continue;
+    const absl::StatusOr<int64_t> size = folder.Size(names.back());
+    // A comparison that ends removes its spare segments.
+    if (absl::IsNotFound(size.status())) continue;
+    ASSIGN_OR_RETURN(sizes[*segment], size);
+  }
+  return sizes;
+}
+
 absl::Status ForEachFrame(const Folder& folder, int segment,
                           absl::FunctionRef<absl::Status(const Frame&)> visit) {
   const std::string name = SegmentName(segment);

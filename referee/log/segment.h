@@ -2,6 +2,7 @@
 #ifndef REFEREE_LOG_SEGMENT_H_
 #define REFEREE_LOG_SEGMENT_H_
 
+#include <map>
 #include <string>
 
 #include "absl/functional/function_ref.h"
@@ -10,6 +11,11 @@
 #include "referee/log/frame.h"
 
 namespace unoref {
+
+// The size of each segment. It measures the latest first: a referee writes the
+// earliest first, so what is seen of one segment never depends on something
+// unseen in an earlier one.
+absl::StatusOr<std::map<int, int64_t>> MeasureSegments(const Folder& folder);
 
 // Visits each whole frame, and stops at the first error. A segment that does
 // not exist has no frames.

@@ -1,12 +1,14 @@
 #include "referee/server/agents.h"
 
+#include "referee/chance/secret.h"
 #include "referee/check/check.h"
-#include "referee/server/messages.h"
+#include "referee/server/request_id.h"
 #include "referee/system/cores.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "referee/tournament/names.h"
 #include "referee/tournament/plan.h"
+#include "replay/site/paging.h"
 
 namespace unoref {
 namespace {
@@ -91,7 +93,7 @@ absl::StatusOr<Submitted> Agents::Submit(
   if (auto found = database_.Fetch(repeat); !absl::IsNotFound(found.status()))
     return found;
   RETURN_IF_ERROR(CountUpload(caller));
-  const auto turn =
+  const auto held =
       builds_.Await(caller.administrator() ? "@" + name : caller.name);
   if (auto found = database_.Fetch(repeat); !absl::IsNotFound(found.status()))
     return found;

@@ -55,7 +55,7 @@ class Agents {
   const Loans& loans_;
   const Limits limits_;
   const absl::Status sandbox_;
-  Turns builds_;
+  KeyedLock builds_;
   std::mutex mutex_;
   // By user, in the last hour. Refused ones count too.
   std::map<std::string, std::deque<std::chrono::steady_clock::time_point>>

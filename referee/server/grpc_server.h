@@ -9,7 +9,7 @@
 
 namespace unoref {
 
-// Serves service.proto, with health and reflection, until it is destroyed.
+// Serves the calls, with health and reflection, until it is destroyed.
 class GrpcServer {
  public:
   // With a certificate and its key, in PEM, it uses TLS.

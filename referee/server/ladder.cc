@@ -16,11 +16,11 @@ constexpr int kMatchesEach = 16;
 constexpr int kEnoughMatches = 2000;
 constexpr auto kRest = 10min;
 
-api::Rung NewRung(const std::string& agent, const std::string& version,
+api::Rung NewRung(const std::string& agent, const std::string& spec,
                   const std::string& owner) {
   api::Rung rung;
   rung.set_agent(agent);
-  rung.set_version(version);
+  rung.set_spec(spec);
   rung.set_owner(owner);
   return rung;
 }
@@ -56,12 +56,12 @@ absl::Status Ladder::Advance() {
   for (const storage::Version& version : versions) {
     if (agents_.CheckAvailable(version).ok()) continue;
     std::erase_if(rungs, [&](const api::Rung& rung) {
-      return rung.version() == version.spec();
+      return rung.spec() == version.spec();
     });
   }
   // Matches that an agent never began are not rated, but count here.
   for (api::Rung& rung : rungs)
-    rung.set_matches(std::max(rung.matches(), entered_[rung.version()]));
+    rung.set_matches(std::max(rung.matches(), entered_[rung.spec()]));
   std::ranges::shuffle(rungs, std::random_device());
   std::iter_swap(rungs.begin(),
                  std::ranges::min_element(rungs, {}, &api::Rung::matches));
@@ -73,8 +73,8 @@ absl::Status Ladder::Advance() {
   rungs.resize(std::min(rungs.size(), kAgentsEach));
   api::CreateTournamentRequest request;
   for (const api::Rung& rung : rungs) {
-    request.add_agents(rung.version());
-    entered_[rung.version()] += kMatchesEach;
+    request.add_agents(rung.spec());
+    entered_[rung.spec()] += kMatchesEach;
   }
   request.mutable_schedule()->set_matches(kMatchesEach);
   return tournaments_

@@ -33,8 +33,8 @@ class Ladder {
   const Agents& agents_;
   Tournaments& tournaments_;
   const bool playing_;
-  std::map<std::string, int64_t>
-      entered_;  // Matches, since the server started.
+  // Matches by SPEC, since the server started.
+  std::map<std::string, int64_t> entered_;
   Time::time_point rest_until_;
   Time::time_point look_again_at_;  // For a new version, while it rests.
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "replay/summary_json.h"
+#include "replay/results.h"
 #include "storage/ladder.h"
 
 namespace unoref {
@@ -43,7 +43,7 @@ absl::Status AddLadderResults(Transaction& t, const Tournament& tournament) {
 absl::Status RateLadder(Transaction& t, std::vector<api::Rung>& rungs) {
   ASSIGN_OR_RETURN(const auto pairings, storage::ReadLadder(t));
   std::map<std::string, int> numbers;
-  for (int i = 0; i < std::ssize(rungs); ++i) numbers[rungs[i].version()] = i;
+  for (int i = 0; i < std::ssize(rungs); ++i) numbers[rungs[i].spec()] = i;
   Outcomes outcomes = {.agents = static_cast<int>(rungs.size()), .seats = 2};
   std::map<std::pair<int, int>, int64_t> ties;
   for (const storage::Pairing& pairing : pairings) {

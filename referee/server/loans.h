@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string>
 
-#include "referee/server/tunnel.h"
+#include "referee/client/tunnel.h"
 #include "storage/agents.h"
 
 namespace unoref {

@@ -1,19 +1,21 @@
 #include "referee/server/scheduler.h"
 
 #include <algorithm>
+#include <set>
 
 #include "referee/server/telemetry.h"
+#include "referee/tournament/names.h"
 #include "referee/worker/session.h"
 
 namespace unoref {
 namespace {
 
-bool Suits(const Contest& contest, const api::LeaseMatchesRequest& request,
+bool Suits(const HostedRun& run, const work::LeaseMatchesRequest& request,
            bool own_worker) {
-  const auto& agents = contest.plan().header.agents();
-  return std::ranges::count(request.avoid(), contest.id()) == 0 &&
-         (!request.builtin_only() || std::ranges::all_of(agents, IsBuiltin)) &&
-         (own_worker || std::ranges::none_of(agents, IsNearby));
+  const stored::Header& header = run.plan().header;
+  return std::ranges::count(request.avoid(), run.id()) == 0 &&
+         (!request.builtin_only() || AllBuiltin(header)) &&
+         (own_worker || std::ranges::none_of(header.agents(), IsNearby));
 }
 
 }  // namespace
@@ -25,51 +27,84 @@ bool IsNearby(const stored::Agent& agent) {
 absl::Status Scheduler::Refresh() {
   const std::scoped_lock refreshing(refreshing_);
   // Taken first, so that one which ends meanwhile is not loaded again.
-  std::set<std::string> known = unreadable_;
+  std::set<std::string> known;
   {
     const std::scoped_lock lock(mutex_);
-    contests_.remove_if(std::mem_fn(&Contest::over));
-    for (const auto& contest : contests_) known.insert(contest->id());
+    runs_.remove_if(std::mem_fn(&HostedRun::over));
+    for (const auto& run : runs_) known.insert(run->id());
+    for (const auto& [id, damage] : damaged_) known.insert(id);
   }
   ASSIGN_OR_RETURN(const auto running, database_.Fetch(storage::ListRunning));
   for (const api::Tournament& about : running) {
     if (known.contains(about.id())) continue;
-    const auto contest = Contest::Load(database_, clock_, about);
-    if (absl::IsUnavailable(contest.status())) return contest.status();
-    if (!contest.ok()) {
-      LogTrouble(At("tournament " + about.id(), contest.status()));
-      unreadable_.insert(about.id());
+    const auto run = HostedRun::Load(database_, clock_, about);
+    if (absl::IsUnavailable(run.status())) return run.status();
+    const std::scoped_lock lock(mutex_);
+    if (!run.ok()) {
+      LogTrouble(damaged_[about.id()] = absl::DataLossError(
+                     absl::StrCat("the log of tournament ", about.id(),
+                                  " is damaged: ", run.status().message())));
       continue;
     }
-    const std::scoped_lock lock(mutex_);
-    contests_.push_front(*contest);
+
+    runs_.push_front(*run);
     Wake();
   }
   return absl::OkStatus();
 }
 
-std::shared_ptr<Contest> Scheduler::Find(const std::string& id) const {
+absl::StatusOr<std::shared_ptr<HostedRun>> Scheduler::Find(
+    const std::string& id) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find(contests_, id, &Contest::id);
-  return found == contests_.end() || (*found)->over() ? nullptr : *found;
+  if (damaged_.contains(id)) return damaged_.at(id);
+  const auto found = std::ranges::find(runs_, id, &HostedRun::id);
+  return found == runs_.end() || (*found)->over() ? nullptr : *found;
+}
+
+absl::StatusOr<storage::Snapshot> Scheduler::Snapshot(const std::string& id) {
+  for (int tries = 0; tries < 2; ++tries) {
+    ASSIGN_OR_RETURN(const auto run, Find(id));
+    if (run) return run->Snapshot();
+    ASSIGN_OR_RETURN(auto last, database_.Fetch([&](Transaction& t) {
+      return storage::ReadSnapshot(t, id);
+    }));
+    if (last) return *std::move(last);
+    RETURN_IF_ERROR(Refresh());
+  }
+  return BeingLoaded();
+}
+
+absl::StatusOr<std::vector<std::string>> Scheduler::Notices(
+    const std::string& id) const {
+  ASSIGN_OR_RETURN(const auto run, Find(id));
+  return run ? run->notices() : std::vector<std::string>();
+}
+
+absl::Status Scheduler::Cancel(const api::Tournament& running) {
+  const auto run = Find(running.id());
+  if (run.ok()) return *run ? (*run)->Cancel() : BeingLoaded();
+  RETURN_IF_ERROR(HostedRun::Abandon(database_, running, run.status()));
+  const std::scoped_lock lock(mutex_);
+  damaged_.erase(running.id());
+  return absl::OkStatus();
 }
 
 int Scheduler::size() const {
   const std::scoped_lock lock(mutex_);
-  return static_cast<int>(contests_.size());
+  return static_cast<int>(runs_.size());
 }
 
-api::LeaseMatchesResponse Scheduler::Lease(
-    const api::LeaseMatchesRequest& request, bool own_worker) {
+work::LeaseMatchesResponse Scheduler::Lease(
+    const work::LeaseMatchesRequest& request, bool own_worker) {
   const auto deadline =
       std::chrono::steady_clock::now() + std::chrono::seconds(1);
-  api::LeaseMatchesResponse response;
+  work::LeaseMatchesResponse response;
   std::unique_lock lock(mutex_);
   for (int64_t seen = -1;
        changed_.wait_until(lock, deadline, [&] { return changes_ != seen; });) {
     seen = changes_;
     lock.unlock();
-    if (std::optional<api::Lease> lease = TryLease(request, own_worker)) {
+    if (std::optional<work::Lease> lease = TryLease(request, own_worker)) {
       *response.mutable_lease() = *std::move(lease);
       break;
     }
@@ -79,18 +114,18 @@ api::LeaseMatchesResponse Scheduler::Lease(
   return response;
 }
 
-std::optional<api::Lease> Scheduler::TryLease(
-    const api::LeaseMatchesRequest& request, bool own_worker) {
+std::optional<work::Lease> Scheduler::TryLease(
+    const work::LeaseMatchesRequest& request, bool own_worker) {
   std::unique_lock lock(mutex_);
-  std::vector order(contests_.begin(), contests_.end());
+  std::vector order(runs_.begin(), runs_.end());
   lock.unlock();
-  std::ranges::stable_sort(order, {}, [&](const auto& contest) {
-    return std::pair(contest->ladder(), contest->id() != request.prefer());
+  std::ranges::stable_sort(order, {}, [&](const auto& run) {
+    return std::pair(run->ladder(), run->id() != request.prefer());
   });
-  for (const std::shared_ptr<Contest>& contest : order) {
-    if (!Suits(*contest, request, own_worker)) continue;
-    std::optional<api::Lease> lease = contest->Lease(
-        contest->id() == request.prefer() ? request.matches() : 0);
+  for (const std::shared_ptr<HostedRun>& run : order) {
+    if (!Suits(*run, request, own_worker)) continue;
+    std::optional<work::Lease> lease =
+        run->Lease(run->id() == request.prefer() ? request.matches() : 0);
     if (!lease) continue;
     for (stored::Agent& agent : *lease->mutable_header()->mutable_agents()) {
       if (!IsNearby(agent) || agent.version() == 0) continue;
@@ -98,26 +133,27 @@ std::optional<api::Lease> Scheduler::TryLease(
       agent.clear_version();
     }
     lock.lock();
-    if (contests_.remove(contest) > 0) contests_.push_back(contest);
+    if (runs_.remove(run) > 0) runs_.push_back(run);
     return lease;
   }
   return std::nullopt;
 }
 
-absl::Status Scheduler::Report(const api::ReportMatchesRequest& request,
-                               const std::vector<MatchResult>* results) {
-  const auto contest =
-      Find(request.lease().substr(0, request.lease().find('/')));
-  if (!contest) return LeaseEnded();
+absl::StatusOr<work::ReportMatchesResponse> Scheduler::Report(
+    const work::ReportMatchesRequest& request,
+    const std::vector<MatchResult>* results) {
+  const auto run = Find(request.lease().substr(0, request.lease().find('/')))
+                       .value_or(nullptr);
+  if (!run) return LeaseEnded();
   ASSIGN_OR_RETURN(std::vector<MatchResult> checked,
                    results != nullptr
                        ? *results
-                       : ReplayChunk(contest->plan(), request.frames()));
-  RETURN_IF_ERROR(contest->Report(request, std::move(checked)));
-  RETURN_IF_ERROR(contest->CancelIfOver(stored_mebibytes_));
+                       : ReplayChunk(run->plan(), request.frames()));
+  RETURN_IF_ERROR(run->Report(request, std::move(checked)));
+  RETURN_IF_ERROR(run->CancelIfOver(stored_mebibytes_));
   const std::scoped_lock lock(mutex_);
   Wake();
-  return absl::OkStatus();
+  return work::ReportMatchesResponse();
 }
 
 void Scheduler::Wake() {

@@ -3,11 +3,11 @@
 
 #include <condition_variable>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 
-#include "referee/server/contest.h"
+#include "referee/server/hosted_run.h"
 #include "referee/server/loans.h"
 
 namespace unoref {
@@ -24,20 +24,27 @@ class Scheduler {
   // Loads each running tournament that is not here.
   absl::Status Refresh();
 
-  // Null if it is not running, or not loaded.
-  std::shared_ptr<Contest> Find(const std::string& id) const;
   int size() const;
 
+  // Of a tournament in any state.
+  absl::StatusOr<storage::Snapshot> Snapshot(const std::string& id);
+  // Those of a running one, at little cost.
+  absl::StatusOr<std::vector<std::string>> Notices(const std::string& id) const;
+  absl::Status Cancel(const api::Tournament& running);
+
   // Only the server's own worker can reach addresses and lent agents.
-  api::LeaseMatchesResponse Lease(const api::LeaseMatchesRequest& request,
-                                  bool own_worker);
+  work::LeaseMatchesResponse Lease(const work::LeaseMatchesRequest& request,
+                                   bool own_worker);
   // Without `results`, the matches are verified.
-  absl::Status Report(const api::ReportMatchesRequest& request,
-                      const std::vector<MatchResult>* results);
+  absl::StatusOr<work::ReportMatchesResponse> Report(
+      const work::ReportMatchesRequest& request,
+      const std::vector<MatchResult>* results);
 
  private:
-  std::optional<api::Lease> TryLease(const api::LeaseMatchesRequest& request,
-                                     bool own_worker);
+  // Null if it is not running, or not loaded yet. An error if it cannot be.
+  absl::StatusOr<std::shared_ptr<HostedRun>> Find(const std::string& id) const;
+  std::optional<work::Lease> TryLease(const work::LeaseMatchesRequest& request,
+                                      bool own_worker);
   void Wake();
 
   Database& database_;
@@ -46,13 +53,13 @@ class Scheduler {
   const SteadyClock clock_;
 
   std::mutex refreshing_;
-  std::set<std::string> unreadable_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   int64_t changes_ = 0;
-  std::list<std::shared_ptr<Contest>>
-      contests_;  // The least lately served first.
+  std::map<std::string, absl::Status> damaged_;
+  // The least lately served first.
+  std::list<std::shared_ptr<HostedRun>> runs_;
 };
 
 // Whether only the server's own worker can reach it.

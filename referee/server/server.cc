@@ -130,15 +130,15 @@ void Server::KeepHouse(const std::stop_token& stop) {
   }
 }
 
-absl::StatusOr<api::LeaseMatchesResponse> Server::Lease(
-    const api::LeaseMatchesRequest& request) {
+absl::StatusOr<work::LeaseMatchesResponse> Server::Lease(
+    const work::LeaseMatchesRequest& request) {
   return service_->scheduler.Lease(request, /*own_worker=*/true);
 }
 
 // Verifying them would run the same code again, in the same process.
-absl::Status Server::Report(const api::ReportMatchesRequest& request,
+absl::Status Server::Report(const work::ReportMatchesRequest& request,
                             const std::vector<MatchResult>& results) {
-  return service_->scheduler.Report(request, &results);
+  return service_->scheduler.Report(request, &results).status();
 }
 
 absl::StatusOr<std::string> Server::Download(const std::string& agent) {

@@ -45,9 +45,9 @@ class Server final : private Foreman {
   absl::Status Listen(const Settings& settings);
   void KeepHouse(const std::stop_token& stop);
 
-  absl::StatusOr<api::LeaseMatchesResponse> Lease(
-      const api::LeaseMatchesRequest& request) override;
-  absl::Status Report(const api::ReportMatchesRequest& request,
+  absl::StatusOr<work::LeaseMatchesResponse> Lease(
+      const work::LeaseMatchesRequest& request) override;
+  absl::Status Report(const work::ReportMatchesRequest& request,
                       const std::vector<MatchResult>& results) override;
   absl::StatusOr<std::string> Download(const std::string& agent) override;
 

@@ -1,7 +1,7 @@
 #include "referee/server/stored_archive.h"
 
 #include "referee/log/memory_folder.h"
-#include "referee/server/messages.h"
+#include "replay/json.h"
 #include "storage/chunks.h"
 
 namespace unoref {
@@ -23,10 +23,11 @@ class StoredArchive final : public Archive {
                      database_.Fetch([&](Transaction& t) {
                        return storage::FindTournament(t, id_);
                      }));
-    ASSIGN_OR_RETURN(const storage::Ending summary,
-                     FindSummary(database_, scheduler_, id_));
+    ASSIGN_OR_RETURN(const storage::Snapshot snapshot,
+                     scheduler_.Snapshot(id_));
     Json json = ToJson(about);
-    json.update(Json::parse(summary.description));
+    json.update(Json::parse(snapshot.description));
+    json["notices"] = snapshot.result.notices();
     return json;
   }
 
@@ -63,22 +64,6 @@ absl::StatusOr<std::shared_ptr<Archive>> OpenStoredArchive(
   ASSIGN_OR_RETURN(RunState state, ReadStoredRun(std::move(run_file)));
   return std::make_shared<StoredArchive>(database, scheduler, id,
                                          std::move(state.plan));
-}
-
-absl::StatusOr<storage::Ending> FindSummary(Database& database,
-                                            Scheduler& scheduler,
-                                            const std::string& id) {
-  for (int tries = 0; tries < 2; ++tries) {
-    if (const auto contest = scheduler.Find(id)) return contest->Summary();
-    ASSIGN_OR_RETURN(storage::Ending ending,
-                     database.Fetch([&](Transaction& t) {
-                       return storage::ReadEnding(t, id);
-                     }));
-    if (ending.state != api::Tournament::STATE_RUNNING) return ending;
-    RETURN_IF_ERROR(scheduler.Refresh());
-  }
-  return absl::UnavailableError("tournament " + id +
-                                " is not loaded; try again");
 }
 
 }  // namespace unoref

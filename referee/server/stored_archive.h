@@ -13,11 +13,6 @@ namespace unoref {
 absl::StatusOr<std::shared_ptr<Archive>> OpenStoredArchive(
     Database& database, Scheduler& scheduler, const std::string& id);
 
-// From the scheduler while it runs, and from the database afterwards.
-absl::StatusOr<storage::Ending> FindSummary(Database& database,
-                                            Scheduler& scheduler,
-                                            const std::string& id);
-
 }  // namespace unoref
 
 #endif  // REFEREE_SERVER_STORED_ARCHIVE_H_

@@ -42,26 +42,29 @@ absl::StatusOr<std::vector<MatchResult>> ReplayChunk(const Plan& plan,
   return results;
 }
 
-storage::Ending Summarise(const api::Tournament& about, const RunState& state,
-                          const std::vector<std::string>& notices) {
+storage::Snapshot TakeSnapshot(const api::Tournament& about,
+                               const RunState& state,
+                               const std::vector<std::string>& notices) {
   const Tournament& tournament = *state.tournament;
   const std::vector<Standing> standings = Standings(tournament);
-  Json json = TournamentJson(about.id(), about.title(), tournament, state.file,
-                             standings);
-  json["notices"] = notices;
-  return {about.state(), "", Dump(json),
-          SummaryText(tournament, state.file, standings)};
+  api::GetTournamentResponse result;
+  *result.mutable_summary() =
+      SummariseForAnybody(tournament, state.file, standings);
+  result.set_text(SummaryText(tournament, state.file, standings));
+  result.mutable_notices()->Add(notices.begin(), notices.end());
+  return {Dump(TournamentJson(about.id(), about.title(), tournament, state.file,
+                              standings)),
+          std::move(result)};
 }
 
 std::string TitleOf(const Plan& plan) {
   const int shown = plan.agents() <= 3 ? plan.agents() - 1 : 2;
   std::vector<std::string> names(shown);
   for (int agent = 0; agent < shown; ++agent) names[agent] = plan.name(agent);
-  return absl::StrCat(kFormatNames[plan.schedule().format() - 1], ": ",
-                      absl::StrJoin(names, ", "), " and ",
-                      plan.agents() <= 3
-                          ? plan.name(shown)
-                          : absl::StrCat(plan.agents() - shown, " more"));
+  return absl::StrCat(
+      FormatName(plan.schedule()), ": ", absl::StrJoin(names, ", "), " and ",
+      plan.agents() <= 3 ? plan.name(shown)
+                         : absl::StrCat(plan.agents() - shown, " more"));
 }
 
 }  // namespace unoref

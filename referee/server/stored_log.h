@@ -21,9 +21,9 @@ absl::StatusOr<RunState> ReadStoredRun(std::string run_file);
 absl::StatusOr<std::vector<MatchResult>> ReplayChunk(const Plan& plan,
                                                      std::string frames);
 
-// All of an Ending but its run file, for a tournament in any state.
-storage::Ending Summarise(const api::Tournament& about, const RunState& state,
-                          const std::vector<std::string>& notices);
+storage::Snapshot TakeSnapshot(const api::Tournament& about,
+                               const RunState& state,
+                               const std::vector<std::string>& notices);
 
 // "round-robin: a, b and 4 more"
 std::string TitleOf(const Plan& plan);

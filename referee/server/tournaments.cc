@@ -1,16 +1,15 @@
 #include "referee/server/tournaments.h"
 
-#include <google/protobuf/util/json_util.h>
-
 #include <thread>
 
 #include "referee/log/memory_folder.h"
 #include "referee/server/entry.h"
-#include "referee/server/messages.h"
+#include "referee/server/request_id.h"
 #include "referee/server/stored_archive.h"
 #include "referee/server/telemetry.h"
 #include "referee/tournament/names.h"
 #include "replay/match_replay.h"
+#include "replay/site/paging.h"
 #include "storage/chunks.h"
 
 namespace unoref {
@@ -109,17 +108,13 @@ absl::StatusOr<Created> Tournaments::Create(
 
 absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
     const Caller& caller, const api::CancelTournamentRequest& request) {
-  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.id()));
+  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
   RETURN_IF_ERROR(caller.MustOwn(about.owner(), "tournament " + about.id()));
   if (about.state() == api::Tournament::STATE_RUNNING) {
-    const auto contest = scheduler_.Find(about.id());
-    if (!contest)
-      return absl::UnavailableError(
-          "the tournament is being loaded; try again");
-    RETURN_IF_ERROR(contest->Cancel());
+    RETURN_IF_ERROR(scheduler_.Cancel(about));
   }
   api::CancelTournamentResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.id()));
+  ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.tournament()));
   return response;
 }
 
@@ -129,7 +124,8 @@ absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
   ASSIGN_OR_RETURN(const int before,
                    PageNumber(request.page_token(), kNoBound));
   ASSIGN_OR_RETURN(const auto found, database_.Fetch([&](Transaction& t) {
-    return storage::ListTournaments(t, request.agent(), before, size);
+    return storage::ListTournaments(t, request.agent(), request.ladder(),
+                                    before, size);
   }));
   api::ListTournamentsResponse response;
   response.mutable_tournaments()->Add(found.begin(), found.end());
@@ -140,19 +136,10 @@ absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
 
 absl::StatusOr<api::GetTournamentResponse> Tournaments::Get(
     const api::GetTournamentRequest& request) {
-  api::GetTournamentResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.id()));
-  ASSIGN_OR_RETURN(const storage::Ending summary,
-                   FindSummary(database_, scheduler_, request.id()));
-  google::protobuf::util::JsonParseOptions options;
-  options.ignore_unknown_fields = true;
-  if (!google::protobuf::util::JsonStringToMessage(
-           summary.description, response.mutable_summary(), options)
-           .ok()) {
-    return absl::DataLossError("the tournament's summary cannot be read");
-  }
-  response.set_text(summary.summary);
-  return response;
+  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
+  ASSIGN_OR_RETURN(storage::Snapshot snapshot, scheduler_.Snapshot(about.id()));
+  *snapshot.result.mutable_tournament() = about;
+  return std::move(snapshot.result);
 }
 
 absl::Status Tournaments::Watch(
@@ -161,17 +148,20 @@ absl::Status Tournaments::Watch(
   size_t told = 0;
   for (int wait_ms = 10;; wait_ms = std::min(wait_ms + 10, 250)) {
     api::WatchTournamentResponse response;
-    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.id()));
+    ASSIGN_OR_RETURN(*response.mutable_tournament(),
+                     Find(request.tournament()));
     const bool running =
         response.tournament().state() == api::Tournament::STATE_RUNNING;
     std::vector<std::string> notices;
-    if (!running) {
-      ASSIGN_OR_RETURN(const auto ending,
-                       FindSummary(database_, scheduler_, request.id()));
-      notices = Json::parse(ending.description)["notices"];
-    } else if (const auto contest = scheduler_.Find(request.id())) {
-      notices = contest->notices();
+    if (running) {
+      ASSIGN_OR_RETURN(notices, scheduler_.Notices(request.tournament()));
+    } else {
+      ASSIGN_OR_RETURN(const auto last,
+                       scheduler_.Snapshot(request.tournament()));
+      notices.assign(last.result.notices().begin(),
+                     last.result.notices().end());
     }
+
     for (; told < notices.size(); ++told) response.add_notices(notices[told]);
     if (!send(response))
       return absl::UnavailableError("the server is stopping");
@@ -182,23 +172,9 @@ absl::Status Tournaments::Watch(
 
 absl::StatusOr<api::ListMatchesResponse> Tournaments::Matches(
     const api::ListMatchesRequest& request) {
-  ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
-  ASSIGN_OR_RETURN(const int after, PageNumber(request.page_token(), 0));
   ASSIGN_OR_RETURN(const auto archive, OpenStoredArchive(database_, scheduler_,
                                                          request.tournament()));
-  MatchFilter filter = {.lost = request.lost(), .faults = request.faults()};
-  if (!request.agent().empty()) {
-    ASSIGN_OR_RETURN(filter.agent, archive->plan().FindAgent(request.agent()));
-  } else if (filter.lost) {
-    return BadInput("lost: it needs an agent");
-  }
-  ASSIGN_OR_RETURN(const MatchPage page, archive->List(filter, after, size));
-  api::ListMatchesResponse response;
-  for (const MatchResult& result : page.matches) {
-    *response.add_matches() = storage::ToMessage(archive->plan(), result);
-  }
-  if (page.next) response.set_next_page_token(absl::StrCat(*page.next));
-  return response;
+  return ListMatches(*archive, request);
 }
 
 absl::StatusOr<api::ListEventsResponse> Tournaments::Events(

@@ -3,9 +3,10 @@
 #include <mutex>
 
 #include "absl/cleanup/cleanup.h"
+#include "referee/chance/secret.h"
 #include "referee/log/disk_folder.h"
 #include "referee/log/memory_folder.h"
-#include "referee/server/messages.h"
+#include "referee/server/request_id.h"
 #include "referee/server/stored_log.h"
 #include "referee/text/display.h"
 #include "replay/audit.h"
@@ -16,8 +17,8 @@ namespace unoref {
 namespace {
 
 constexpr size_t kPartSize = size_t{1} << 20;
-constexpr int64_t kMaxPieceSize = int64_t{16}
-                                  << 20;  // A match, or the run file.
+// Of a match, or of the run file.
+constexpr int64_t kMaxPieceSize = int64_t{16} << 20;
 
 // Returns the request's id.
 absl::StatusOr<std::string> Receive(
@@ -72,17 +73,14 @@ absl::StatusOr<api::Tournament> Store(Transaction& t,
   ASSIGN_OR_RETURN(api::Tournament about, storage::AddTournament(t, draft));
   RETURN_IF_ERROR(AddChunks(t, about.id(), folder, state));
   about.set_state(api::Tournament::STATE_COMPLETE);
-  storage::Ending ending = Summarise(about, state, {});
-  ending.run_file = draft.run_file;
-  RETURN_IF_ERROR(storage::EndTournament(t, about.id(), ending).status());
+
+  RETURN_IF_ERROR(storage::EndTournament(t, about, draft.run_file,
+                                         TakeSnapshot(about, state, {}))
+                      .status());
   return storage::FindTournament(t, about.id());
 }
 
 }  // namespace
-
-bool IsLogFile(const std::string& name) {
-  return name == kRunFile || ParseSegmentName(name).has_value();
-}
 
 absl::Status Export(
     Database& database, const std::string& id,

@@ -20,9 +20,6 @@ absl::StatusOr<api::ImportTournamentResponse> Import(
     const std::filesystem::path& scratch, const Caller& caller,
     absl::FunctionRef<bool(api::ImportTournamentRequest&)> read);
 
-// Whether a run folder's log may have a file of this name.
-bool IsLogFile(const std::string& name);
-
 }  // namespace unoref
 
 #endif  // REFEREE_SERVER_TRANSFER_H_

@@ -4,9 +4,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "referee/server/messages.h"
+#include "referee/server/request_id.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
+#include "replay/site/paging.h"
 
 namespace unoref {
 namespace {

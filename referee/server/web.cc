@@ -1,9 +1,10 @@
 #include "referee/server/web.h"
 
 #include "absl/strings/str_join.h"
-#include "referee/server/messages.h"
 #include "referee/server/stored_archive.h"
 #include "referee/server/telemetry.h"
+#include "replay/json.h"
+#include "replay/site/paging.h"
 #include "replay/site/routes.h"
 
 namespace unoref {
@@ -13,15 +14,6 @@ template <typename Response>
 absl::StatusOr<HttpResponse> AsJson(const absl::StatusOr<Response>& response) {
   RETURN_IF_ERROR(response.status());
   return HttpResponse::Of(ToJson(*response));
-}
-
-template <typename Request>
-absl::StatusOr<Request> Paged(const HttpRequest& http) {
-  Request request;
-  ASSIGN_OR_RETURN(const int size, http.Int("page_size", 0, 500, 0));
-  request.set_page_size(size);
-  request.set_page_token(http.Text("page_token"));
-  return request;
 }
 
 absl::StatusOr<HttpResponse> Submit(Service& service, const HttpRequest& http) {
@@ -70,7 +62,9 @@ absl::StatusOr<HttpResponse> AnswerWeb(Service& service,
   }
   if (route == "api/tournaments") {
     ASSIGN_OR_RETURN(auto request, Paged<api::ListTournamentsRequest>(http));
+    ASSIGN_OR_RETURN(const bool ladder, http.Switch("ladder"));
     request.set_agent(http.Text("agent"));
+    request.set_ladder(ladder);
     return AsJson(service.tournaments.List(request));
   }
   if (route == "api/ladder") return AsJson(service.ladder.Get());

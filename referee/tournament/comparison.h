@@ -29,6 +29,7 @@ EloEstimate EstimateElo(ScoreCounts counts);
 // errs 5% of the time at either hypothesis.
 class SequentialTest {
  public:
+  // In the order of results.proto, which counts from 1.
   enum class Verdict : uint8_t { kUndecided, kBetter, kNotBetter };
 
   // ln(0.95 / 0.05)

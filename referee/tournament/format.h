@@ -18,6 +18,10 @@ namespace unoref {
 inline constexpr std::array<absl::string_view, 4> kFormatNames = {
     "round-robin", "gauntlet", "swiss", "knockout"};
 
+inline std::string FormatName(const stored::Schedule& schedule) {
+  return std::string(kFormatNames[schedule.format() - 1]);
+}
+
 // A stage of a Swiss or a knockout, as far as it has been played.
 struct Stage {
   struct Table {

@@ -1,7 +1,8 @@
-// Agents' names.
+// Agents' names, and what the SPECs in a header say of them.
 #ifndef REFEREE_TOURNAMENT_NAMES_H_
 #define REFEREE_TOURNAMENT_NAMES_H_
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,14 @@ inline absl::Status CheckAgentName(absl::string_view name) {
 // The NAME of a server's agent, whose SPEC is NAME@VERSION.
 inline std::string HostedName(const stored::Agent& agent) {
   return agent.spec().substr(0, agent.spec().find('@'));
+}
+
+inline bool IsBuiltin(const stored::Agent& agent) {
+  return agent.spec().starts_with("builtin:");
+}
+
+inline bool AllBuiltin(const stored::Header& header) {
+  return std::ranges::all_of(header.agents(), IsBuiltin);
 }
 
 // The nearest thing to `text` that is a name.

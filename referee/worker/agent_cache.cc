@@ -1,6 +1,8 @@
 #include "referee/worker/agent_cache.h"
 
-#include <fstream>
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <map>
 
 #include "absl/strings/str_replace.h"
@@ -20,6 +22,14 @@ constexpr size_t kMaxAgentsKept = 256;
 // An agent's home has its folder, `files`. The build can change anything there,
 // so the two files that are read here are kept beside it.
 constexpr const char* kBuiltMark = "built";
+
+// A shared lock on the mark.
+Descriptor Hold(const fs::path& home, int flags = 0) {
+  Descriptor mark(
+      open((home / kBuiltMark).c_str(), O_RDONLY | O_CLOEXEC | flags, 0600));
+  flock(mark.get(), LOCK_SH);
+  return mark;
+}
 
 absl::StatusOr<Spec> ReadSpec(const fs::path& home, const std::string& name) {
   absl::StatusOr<Spec> spec = ParseSpec(".", home);
@@ -46,7 +56,7 @@ absl::StatusOr<AgentCache::Built> Install(const fs::path& home,
   if (!built.spec.build.empty()) {
     ASSIGN_OR_RETURN(built.output, Build(built.spec, name));
   }
-  std::ofstream(home / kBuiltMark).flush();
+  built.hold = Hold(home, O_CREAT);
   return built;
 }
 
@@ -68,13 +78,14 @@ absl::StatusOr<AgentCache::Built> AgentCache::Get(
     const std::string& name, const std::string& upload_hash,
     absl::FunctionRef<absl::StatusOr<std::string>()> download) {
   const fs::path home = Home(name, upload_hash);
-  const auto turn = turns_.Await(home);
+  const auto held = busy_.Await(home);
+  Descriptor hold = Hold(home);
   std::error_code missing;
   fs::last_write_time(home / kBuiltMark, fs::file_time_type::clock::now(),
                       missing);
   if (!missing) {
     ASSIGN_OR_RETURN(Spec spec, ReadSpec(home, name));
-    return Built{std::move(spec)};
+    return Built{.spec = std::move(spec), .hold = std::move(hold)};
   }
   ASSIGN_OR_RETURN(const std::string upload, download());
   if (HashUpload(upload) != upload_hash) {
@@ -90,7 +101,7 @@ absl::StatusOr<AgentCache::Built> AgentCache::Get(
 void AgentCache::Remove(const std::string& name,
                         const std::string& upload_hash) {
   const fs::path home = Home(name, upload_hash);
-  const auto turn = turns_.Await(home);
+  const auto held = busy_.Await(home);
   RemoveTree(home);
 }
 
@@ -107,9 +118,15 @@ void AgentCache::EvictOldest() const {
     const auto used = fs::last_write_time(home.path() / kBuiltMark, error);
     if (!error) by_use.emplace(used, home);
   }
-  if (by_use.size() < kMaxAgentsKept) return;
-  fs::remove(by_use.begin()->second / kBuiltMark, error);
-  RemoveTree(by_use.begin()->second);
+  size_t kept = by_use.size();
+  for (const auto& [used, home] : by_use) {
+    if (kept < kMaxAgentsKept) return;
+    const Descriptor mark = Hold(home);
+    if (flock(mark.get(), LOCK_EX | LOCK_NB) != 0) continue;
+    fs::remove(home / kBuiltMark, error);
+    RemoveTree(home);
+    --kept;
+  }
 }
 
 }  // namespace unoref

@@ -6,8 +6,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "referee/system/keyed_lock.h"
 #include "referee/transport/spec.h"
-#include "referee/worker/turns.h"
 
 namespace unoref {
 
@@ -21,6 +21,7 @@ class AgentCache {
     Spec spec;  // Sandboxed.
     bool fresh = false;
     std::string output = {};  // Of the build, if it is fresh.
+    Descriptor hold = {};     // While it is open, the agent is not evicted.
   };
 
   // Clears away builds that were cut short.
@@ -39,7 +40,7 @@ class AgentCache {
   void EvictOldest() const;
 
   const std::filesystem::path folder_;
-  Turns turns_{1024};
+  KeyedLock busy_{1024};
 };
 
 }  // namespace unoref

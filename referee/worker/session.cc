@@ -14,7 +14,7 @@ constexpr size_t kReportSize = size_t{1} << 20;
 constexpr size_t kMaxNoteBytes = size_t{1} << 20;
 constexpr int64_t kOutputTail = int64_t{32} << 10;
 
-std::set<int> AgentsOf(const api::Lease& lease) {
+std::set<int> AgentsOf(const work::Lease& lease) {
   std::set<int> agents;
   for (const auto& fixture : lease.fixtures()) {
     agents.insert(fixture.agents().begin(), fixture.agents().end());
@@ -24,17 +24,13 @@ std::set<int> AgentsOf(const api::Lease& lease) {
 
 }  // namespace
 
-bool IsBuiltin(const stored::Agent& agent) {
-  return agent.spec().starts_with("builtin:");
-}
-
 absl::StatusOr<std::unique_ptr<Session>> Session::Make(
-    const api::Lease& lease) {
+    const work::Lease& lease) {
   ASSIGN_OR_RETURN(auto plan, Plan::Make(lease.header()));
   return std::unique_ptr<Session>(new Session(lease, std::move(plan)));
 }
 
-Session::Session(const api::Lease& lease, std::unique_ptr<const Plan> plan)
+Session::Session(const work::Lease& lease, std::unique_ptr<const Plan> plan)
     : tournament_(lease.tournament()),
       plan_(std::move(plan)),
       agents_(AgentsOf(lease)) {
@@ -43,17 +39,13 @@ Session::Session(const api::Lease& lease, std::unique_ptr<const Plan> plan)
     agents_.insert(agent);
 }
 
-bool Session::builtin_only() const {
-  return std::ranges::all_of(plan_->header.agents(), IsBuiltin);
-}
-
-bool Session::CanPlay(const api::Lease& lease) const {
+bool Session::CanPlay(const work::Lease& lease) const {
   return lease.tournament() == tournament_ &&
          lease.header().secret() == plan_->header.secret() &&
          std::ranges::includes(agents_, AgentsOf(lease));
 }
 
-absl::Status Session::Play(const api::Lease& lease, AgentCache& cache,
+absl::Status Session::Play(const work::Lease& lease, AgentCache& cache,
                            Foreman& foreman) {
   if (!driver_) RETURN_IF_ERROR(StartAgents(cache, foreman));
   for (const auto& given : lease.fixtures()) {
@@ -80,13 +72,14 @@ absl::Status Session::Listen() {
 }
 
 absl::StatusOr<Spec> Session::Prepare(int agent, AgentCache& cache,
-                                      Foreman& foreman) const {
+                                      Foreman& foreman) {
   const stored::Agent& entry = plan_->header.agents(agent);
   if (!agents_.contains(agent)) return ParseSpec("builtin:random", "/");
   if (entry.version() > 0) {
     ASSIGN_OR_RETURN(AgentCache::Built built,
                      cache.Get(HostedName(entry), entry.content_hash(),
                                [&] { return foreman.Download(entry.spec()); }));
+    holds_.push_back(std::move(built.hold));
     return std::move(built.spec);
   }
   ASSIGN_OR_RETURN(Spec spec, ParseSpec(entry.spec(), "/"));
@@ -162,7 +155,7 @@ void Session::Notice(AgentNotice notice) {
       absl::StrCat("Agent ", plan_->name(notice.agent), " ", notice.text));
 }
 
-std::vector<MatchResult> Session::Harvest(api::ReportMatchesRequest& report) {
+std::vector<MatchResult> Session::Harvest(work::ReportMatchesRequest& report) {
   const std::scoped_lock lock(mutex_);
   for (const std::string& notice : std::exchange(notices_, {})) {
     report.add_notices(Printable(notice));
@@ -183,11 +176,11 @@ std::vector<MatchResult> Session::Harvest(api::ReportMatchesRequest& report) {
   return results;
 }
 
-void Session::AddOutputs(api::ReportMatchesRequest& report) {
+void Session::AddOutputs(work::ReportMatchesRequest& report) {
   for (auto& [agent, output] : outputs_) {
     const int64_t size = lseek(output.file.get(), 0, SEEK_END);
     if (std::exchange(output.reported, size) == size) continue;
-    api::ReportMatchesRequest::Output& added = *report.add_outputs();
+    work::ReportMatchesRequest::Output& added = *report.add_outputs();
     added.set_agent(agent);
     added.set_text(ReadEnd(output.file.get(), kOutputTail));
   }

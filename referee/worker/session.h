@@ -11,6 +11,7 @@
 
 #include "referee/match/driver.h"
 #include "referee/system/descriptor.h"
+#include "referee/tournament/names.h"
 #include "referee/tournament/plan.h"
 #include "referee/transport/switchboard.h"
 #include "referee/worker/agent_cache.h"
@@ -21,29 +22,28 @@ namespace unoref {
 // With more agents than this, a lease is small, and only its own are started.
 inline constexpr int kMaxAgentsUp = 100;
 
-bool IsBuiltin(const stored::Agent& agent);
-
 class Session final : private Organiser {
  public:
-  static absl::StatusOr<std::unique_ptr<Session>> Make(const api::Lease& lease);
+  static absl::StatusOr<std::unique_ptr<Session>> Make(
+      const work::Lease& lease);
 
   const std::string& tournament() const { return tournament_; }
-  bool builtin_only() const;
-  bool CanPlay(const api::Lease& lease) const;
+  bool builtin_only() const { return AllBuiltin(plan_->header); }
+  bool CanPlay(const work::Lease& lease) const;
 
   // Builds and starts the agents if need be, and plays until the lease is done.
   // After an error or a Stop, the session is of no more use.
-  absl::Status Play(const api::Lease& lease, AgentCache& cache,
+  absl::Status Play(const work::Lease& lease, AgentCache& cache,
                     Foreman& foreman);
 
   // These may be called from another thread meanwhile.
   void Stop() { stopped_ = true; }
   // Adds the lease's next finished deals and any notices, and returns the
   // results.
-  std::vector<MatchResult> Harvest(api::ReportMatchesRequest& report);
+  std::vector<MatchResult> Harvest(work::ReportMatchesRequest& report);
 
   // Between leases: adds the end of each output that has grown.
-  void AddOutputs(api::ReportMatchesRequest& report);
+  void AddOutputs(work::ReportMatchesRequest& report);
 
  private:
   struct Record {
@@ -55,10 +55,9 @@ class Session final : private Organiser {
     int64_t reported = 0;
   };
 
-  Session(const api::Lease& lease, std::unique_ptr<const Plan> plan);
+  Session(const work::Lease& lease, std::unique_ptr<const Plan> plan);
 
-  absl::StatusOr<Spec> Prepare(int agent, AgentCache& cache,
-                               Foreman& foreman) const;
+  absl::StatusOr<Spec> Prepare(int agent, AgentCache& cache, Foreman& foreman);
   absl::Status StartAgents(AgentCache& cache, Foreman& foreman);
   absl::Status Listen();
 
@@ -70,6 +69,7 @@ class Session final : private Organiser {
   const std::string tournament_;
   const std::unique_ptr<const Plan> plan_;
   std::set<int> agents_;  // Those that it starts.
+  std::vector<Descriptor> holds_;
   std::map<int, Output> outputs_;
   const SteadyClock clock_;
   std::unique_ptr<Switchboard> network_;

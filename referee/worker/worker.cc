@@ -30,9 +30,9 @@ constexpr Pace kTimedPace = {5s, 20s};
 }  // namespace
 
 // One thread's work.
-class Worker::Hand {
+class Worker::Shift {
  public:
-  Hand(Worker& worker, bool builtin_only, std::stop_token stop)
+  Shift(Worker& worker, bool builtin_only, std::stop_token stop)
       : worker_(worker), builtin_only_(builtin_only), stop_(std::move(stop)) {}
 
   void Run() {
@@ -57,7 +57,7 @@ class Worker::Hand {
   }
 
   absl::Status TakeLease() {
-    api::LeaseMatchesRequest request;
+    work::LeaseMatchesRequest request;
     request.set_builtin_only(builtin_only_);
     request.set_matches(matches_);
     if (session_ && Time::now() < stay_until_)
@@ -71,7 +71,7 @@ class Worker::Hand {
       Leave();
       return absl::OkStatus();
     }
-    const api::Lease& lease = response.lease();
+    const work::Lease& lease = response.lease();
     if (!session_ || !session_->CanPlay(lease)) {
       Leave();
       ASSIGN_OR_RETURN(session_, Session::Make(lease));
@@ -89,7 +89,7 @@ class Worker::Hand {
   }
 
   // The matches have a thread of their own, so no clock waits for the server.
-  absl::Status Play(const api::Lease& lease) {
+  absl::Status Play(const work::Lease& lease) {
     std::future<absl::Status> playing = std::async(std::launch::async, [&] {
       return session_->Play(lease, worker_.cache_, worker_.foreman_);
     });
@@ -101,12 +101,12 @@ class Worker::Hand {
       RETURN_IF_ERROR(ReportFinished(lease, {}));
     }
     absl::Status played = playing.get();
-    api::ReportMatchesRequest last;
+    work::ReportMatchesRequest last;
     session_->AddOutputs(last);
     RETURN_IF_ERROR(ReportFinished(lease, std::move(last)));
     if (played.ok()) return played;
 
-    api::ReportMatchesRequest release;
+    work::ReportMatchesRequest release;
     release.set_release(true);
     if (!absl::IsCancelled(played)) {
       avoided_[lease.tournament()] = Time::now() + kAvoidTime;
@@ -118,8 +118,8 @@ class Worker::Hand {
   }
 
   // Sends at least one report, which renews the lease.
-  absl::Status ReportFinished(const api::Lease& lease,
-                              api::ReportMatchesRequest report) {
+  absl::Status ReportFinished(const work::Lease& lease,
+                              work::ReportMatchesRequest report) {
     for (bool first = true;; first = false, report.Clear()) {
       const std::vector<MatchResult> results = session_->Harvest(report);
       if (!first && report.ByteSizeLong() == 0) return absl::OkStatus();
@@ -146,10 +146,10 @@ Worker::Worker(Foreman& foreman, AgentCache& cache, bool has_sandbox,
                OnTrouble on_trouble)
     : foreman_(foreman), cache_(cache), on_trouble_(std::move(on_trouble)) {
   // One more than the cores, since each waits for the server now and then.
-  for (int hand = 0; hand <= CoreCount(); ++hand) {
-    const bool builtin_only = hand > 0 || !has_sandbox;
+  for (int thread = 0; thread <= CoreCount(); ++thread) {
+    const bool builtin_only = thread > 0 || !has_sandbox;
     threads_.emplace_back([this, builtin_only](std::stop_token stop) {
-      Hand(*this, builtin_only, std::move(stop)).Run();
+      Shift(*this, builtin_only, std::move(stop)).Run();
     });
   }
 }

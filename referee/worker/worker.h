@@ -24,7 +24,7 @@ class Worker {
   ~Worker();
 
  private:
-  class Hand;
+  class Shift;
 
   Foreman& foreman_;
   AgentCache& cache_;

@@ -7,7 +7,10 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "referee/log/folder.h"
+#include "replay/json.h"
 #include "replay/match_list.h"
+#include "replay/results.h"
+#include "unoref/service/v1/service.pb.h"
 
 namespace unoref {
 
@@ -30,6 +33,10 @@ class Archive {
   // A folder that has the match's frames, or NotFound.
   virtual absl::StatusOr<std::shared_ptr<const Folder>> FolderOf(int match) = 0;
 };
+
+// Answers the call, and the route.
+absl::StatusOr<api::ListMatchesResponse> ListMatches(
+    Archive& archive, const api::ListMatchesRequest& request);
 
 // What FolderOf says of a match that it does not give out.
 inline absl::Status NoSuchMatch(int match) {

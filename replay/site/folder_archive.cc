@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "referee/log/segment.h"
 #include "referee/status.h"
 #include "replay/audit.h"
 #include "replay/finished_matches.h"
@@ -69,7 +70,7 @@ class FolderArchive final : public Archive {
   absl::StatusOr<MatchPage> ListOnce(const MatchFilter& filter, int after,
                                      int limit) {
     RETURN_IF_ERROR(FindFinishedDeals());
-    ASSIGN_OR_RETURN(const auto sizes, MeasureSegments());
+    ASSIGN_OR_RETURN(const auto sizes, MeasureSegments(*folder_));
     MatchPage page;
     int segments = 0;
     int replays = 0;
@@ -123,18 +124,6 @@ class FolderArchive final : public Archive {
     return !DealsMayBeOpen() || index_.HasAll(first, first + seats - 1);
   }
 
-  // The latest first, as an audit does.
-  absl::StatusOr<std::map<int, int64_t>> MeasureSegments() const {
-    ASSIGN_OR_RETURN(std::vector<std::string> names, folder_->List());
-    std::map<int, int64_t> sizes;
-    for (; !names.empty(); names.pop_back()) {
-      if (const std::optional<int> segment = ParseSegmentName(names.back())) {
-        sizes[*segment] = folder_->Size(names.back()).value_or(0);
-      }
-    }
-    return sizes;
-  }
-
   // Replays the segments that have changed, for as long as one request may.
   absl::Status ReadMore() {
     if (sealed_ && !loading_ && state_.tournament->complete()) {
@@ -149,7 +138,7 @@ class FolderArchive final : public Archive {
     if (file.seal() != state_.file.seal()) description_ = nullptr;
     state_.file = std::move(file);
     sealed_ = state_.file.matches_hash().has_value();
-    ASSIGN_OR_RETURN(const auto sizes, MeasureSegments());
+    ASSIGN_OR_RETURN(const auto sizes, MeasureSegments(*folder_));
     for (const auto& [segment, size] : sizes) {
       if (size == read_sizes_[segment] || state_.tournament->complete()) {
         continue;

@@ -184,6 +184,10 @@ absl::StatusOr<int> HttpRequest::Int(const std::string& name, int least,
   return At(name, ParseInt(Text(name), least, most));
 }
 
+absl::StatusOr<bool> HttpRequest::Switch(const std::string& name) const {
+  return Text(name).empty() ? false : At(name, ParseBool(Text(name)));
+}
+
 std::string HttpRequest::Text(const std::string& name) const {
   const auto found = parameters.find(name);
   return found == parameters.end() ? "" : found->second;

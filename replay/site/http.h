@@ -18,6 +18,7 @@ struct HttpRequest {
   // A parameter, or `fallback` if it is missing.
   absl::StatusOr<int> Int(const std::string& name, int least, int most,
                           int fallback) const;
+  absl::StatusOr<bool> Switch(const std::string& name) const;
   std::string Text(const std::string& name) const;
 
   std::vector<std::string> path;  // Split at its slashes.

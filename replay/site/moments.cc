@@ -53,17 +53,11 @@ void Moments::OnInput(const Table& table, const Input& input) {
   if (unanswered_.empty()) Begin(match, /*round_over=*/false);
   unanswered_.erase(seat);
   if (!Wanted(count_ - 1) || !viewpoint_.Sees(seat)) return;
-  const View view = match.round().view(seat);
-  Json decision = {{"seat", seat},
-                   {"legal", LegalTexts(view)},
-                   {"answer", ToText(action)},
-                   {"think_ms", input.think_micros / 1e3}};
-  if (!input.note.empty()) decision["note"] = std::string(input.note);
-  if (match.forfeited().contains(seat)) decision["by_referee"] = true;
+  Json decision = AnswerJson(match, input);
   if (action.kind != Action::Kind::kForfeit) {
-    const Fault fault = FindFault(view, action);
-    if (fault != Fault::kNone) decision["fault"] = ToText(fault);
+    decision.update(FaultJson(FindFault(match.round().view(seat), action)));
   }
+
   page_.back()["decisions"].push_back(std::move(decision));
 }
 
@@ -146,7 +140,7 @@ void Moments::Begin(const Match& match, bool round_over) {
        {"colour", ToText(board.colour)},
        {"direction", board.direction},
        {"pending", board.pending},
-       {"draw_pile", board.draw_pile_size},
+       {"draw_pile_size", board.draw_pile_size},
        {"scores", Scores(match)},
        {"forfeited", ForSeats(match.forfeited(), std::identity())},
        {"prompt", ToText(round_over ? Prompt::kOver : board.prompt)},

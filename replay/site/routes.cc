@@ -7,6 +7,7 @@
 #include "replay/match_replay.h"
 #include "replay/site/moments.h"
 #include "replay/site/pages.h"
+#include "replay/site/paging.h"
 
 namespace unoref {
 namespace {
@@ -16,34 +17,16 @@ absl::Status NoSuchPage(const HttpRequest& request) {
                              Quoted("/" + absl::StrJoin(request.path, "/")));
 }
 
-absl::StatusOr<MatchFilter> ReadFilter(const Plan& plan,
-                                       const HttpRequest& request) {
-  MatchFilter filter;
-  for (const auto& [name, agent] :
-       {std::pair("agent", &filter.agent), {"opponent", &filter.opponent}}) {
-    if (request.Text(name).empty()) continue;
-    ASSIGN_OR_RETURN(*agent, At(name, plan.FindAgent(request.Text(name))));
-  }
-  for (const auto& [name, on] :
-       {std::pair("lost", &filter.lost), {"faults", &filter.faults}}) {
-    if (request.Text(name).empty()) continue;
-    ASSIGN_OR_RETURN(*on, At(name, ParseBool(request.Text(name))));
-  }
-  if (filter.lost && !filter.agent) return BadInput("lost: it needs an agent");
-  return filter;
-}
-
-absl::StatusOr<Json> ListRoute(Archive& archive, const HttpRequest& request) {
-  ASSIGN_OR_RETURN(const auto filter, ReadFilter(archive.plan(), request));
-  ASSIGN_OR_RETURN(const int after, request.Int("after", 0, kMaxMatches, 0));
-  ASSIGN_OR_RETURN(const int limit, request.Int("limit", 1, 500, 50));
-  ASSIGN_OR_RETURN(const MatchPage page, archive.List(filter, after, limit));
-  Json json = {{"matches", Json::array()},
-               {"next", page.next ? Json(*page.next) : Json()}};
-  for (const MatchResult& result : page.matches) {
-    json["matches"].push_back(MatchJson(archive.plan(), result));
-  }
-  return json;
+absl::StatusOr<Json> ListRoute(Archive& archive, const HttpRequest& http) {
+  ASSIGN_OR_RETURN(auto request, Paged<api::ListMatchesRequest>(http));
+  ASSIGN_OR_RETURN(const bool lost, http.Switch("lost"));
+  ASSIGN_OR_RETURN(const bool faults, http.Switch("faults"));
+  request.set_agent(http.Text("agent"));
+  request.set_opponent(http.Text("opponent"));
+  request.set_lost(lost);
+  request.set_faults(faults);
+  ASSIGN_OR_RETURN(const auto page, ListMatches(archive, request));
+  return ToJson(page);
 }
 
 // The outline, or with `page` at 0 or more, that page.

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "replay/summary_json.h"
+#include "replay/results.h"
 
 namespace unoref {
 namespace {
@@ -67,31 +67,27 @@ Json TournamentJson(const std::string& id, const std::string& title,
                     const std::vector<Standing>& standings) {
   const Plan& plan = tournament.plan();
   Json json = {{"id", id}, {"title", title}};
-  json.update(SummaryJson(tournament, file, standings));
+  json.update(ToJson(SummariseForAnybody(tournament, file, standings)));
   for (size_t row = 0; row < standings.size(); ++row) {
     json["standings"][row].update(
         {{"rated", standings[row].rated},
          {"close_to_previous", standings[row].close_to_previous}});
   }
-  if (!file.matches_hash() || !tournament.complete()) {
-    json.update({{"complete", false}, {"digest", nullptr}, {"seal", nullptr}});
-  }
-  json.update(
-      {{"size", tournament.size()},
-       {"finished", tournament.finished()},
-       {"loading", standings.empty()},
-       {"format", std::string(kFormatNames[plan.schedule().format() - 1])},
-       {"seats", plan.schedule().seats()},
-       {"paired", plan.schedule().paired()},
-       {"agents", Names(plan, std::views::iota(0, plan.agents()))},
-       {"preset", DescribeOptions(plan.setup.options)},
-       {"rules", ToJson(plan.setup.options)},
-       {"move_time_ms", plan.header.move_time_micros() / 1e3},
-       {"strict", plan.header.strict()},
-       {"fault_limit", plan.header.fault_limit()},
-       {"beacon", plan.header.beacon()},
-       {"head_to_head", HeadToHead(tournament, standings)},
-       {"stages", StagesJson(tournament)}});
+  json.update({{"size", tournament.size()},
+               {"finished", tournament.finished()},
+               {"loading", standings.empty()},
+               {"format", FormatName(plan.schedule())},
+               {"seats", plan.schedule().seats()},
+               {"paired", plan.schedule().paired()},
+               {"agents", Names(plan, std::views::iota(0, plan.agents()))},
+               {"preset", DescribeOptions(plan.setup.options)},
+               {"rules", ToJson(plan.setup.options)},
+               {"move_time_ms", plan.header.move_time_micros() / 1e3},
+               {"strict", plan.header.strict()},
+               {"fault_limit", plan.header.fault_limit()},
+               {"beacon", plan.header.beacon()},
+               {"head_to_head", HeadToHead(tournament, standings)},
+               {"stages", StagesJson(tournament)}});
   return json;
 }
 

@@ -45,9 +45,9 @@ CREATE TABLE tournaments (
   played_micros bigint NOT NULL DEFAULT 0,
   bytes bigint NOT NULL,
   run_file bytea NOT NULL,
-  -- Once it is over: its JSON route, and its summary as text.
+  -- Once it is over: its JSON route, and a GetTournamentResponse.
   description bytea,
-  summary bytea,
+  result bytea,
   UNIQUE (owner, request_id)
 );
 CREATE INDEX ON tournaments (id) WHERE state = 1;

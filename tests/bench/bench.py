@@ -332,7 +332,7 @@ def server_rows() -> Iterator[Row]:
 
     def page(size: int) -> Measure:
         def measure() -> float:
-            url = f"{tournament(size)}/matches?agent=random-1&lost=true&after={size // 2}"
+            url = f"{tournament(size)}/matches?agent=random-1&lost=true&page_token={size // 2}"
             began = time.perf_counter()
             assert len(fetch(url)["matches"]) == 50
             return 1e3 * (time.perf_counter() - began)

@@ -72,6 +72,15 @@ def results(summary):
     return summary | {"standings": rows, "seconds": None, "seal": None}
 
 
+def keeps(new, old):
+    """Whether JSON has all that it had in an earlier version. It may have more fields."""
+    if isinstance(old, dict):
+        return all(key in new and keeps(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(keeps, new, old))
+    return new == old
+
+
 def wait_for(condition):
     deadline = time.monotonic() + PATIENCE
     while not condition():

@@ -11,6 +11,7 @@ import grpc
 from harness import UNOREF, background, report, unoref, words
 
 LISTEN = "--listen 127.0.0.1:0 --http 127.0.0.1:0"
+PROTOS = ("unoref.service.v1.service_pb2", "unoref.worker.v1.worker_pb2")
 
 
 class Server:
@@ -37,15 +38,13 @@ class Server:
     def add_user(self, name, *flags):
         return self.report(self.admin, "user add", name, *flags)["users"][0]["token"]
 
+    def channel(self):
+        return grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)])
+
     def call(self, token, method, **fields):
-        """Makes a call of any kind with one request, and returns the first response."""
-        messages = service_messages()
-        request = getattr(messages, method + "Request")(**fields)
-        parse = getattr(messages, method + "Response").FromString
-        with grpc.insecure_channel(self.address, [("grpc.enable_http_proxy", 0)]) as channel:
-            stream = channel.stream_stream(f"/unoref.service.v1.RefereeService/{method}")
-            metadata = [("authorization", f"Bearer {token}")] if token else []
-            return parse(next(stream(iter([request.SerializeToString()]), metadata=metadata)))
+        """Returns the first response."""
+        with self.channel() as channel:
+            return next(call(channel, token, method, **fields))
 
     def code(self, token, method, **fields):
         try:
@@ -84,8 +83,25 @@ def hosting(data, *flags, program=UNOREF, **options):
             assert process.wait() == 0, log.read_text()
 
 
-def service_messages():
-    return importlib.import_module("unoref.service.v1.service_pb2")
+def rpcs():
+    """For each of a server's calls, its module of messages and its service's name."""
+    modules = map(importlib.import_module, PROTOS)
+    return {
+        method.name: (module, service.full_name)
+        for module in modules
+        for service in module.DESCRIPTOR.services_by_name.values()
+        for method in service.methods
+    }
+
+
+def call(channel, token, method, **fields):
+    """Makes a call of any kind with one request, and returns its stream of responses."""
+    messages, service = rpcs()[method]
+    request = getattr(messages, method + "Request")(**fields).SerializeToString()
+    parse = getattr(messages, method + "Response").FromString
+    metadata = [("authorization", f"Bearer {token}")] if token else []
+    stream = channel.stream_stream(f"/{service}/{method}", response_deserializer=parse)
+    return stream(iter([request]), metadata=metadata)
 
 
 def bot_folder(name, run="unoref agent random", build=None):

@@ -1,5 +1,6 @@
 """Where a server keeps its data, and what it makes of another version's."""
 
+import contextlib
 import json
 import os
 import pwd
@@ -7,8 +8,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import ROOT, UNOREF, agents, unoref
+import pytest
+from harness import ROOT, SINGLE, UNOREF, agents, http, keeps, report, unoref, wait_for
 from hosting import bot_folder, hosting
+
+SAMPLE = ROOT / "tests/formats/database-1"
 
 
 def url_of(server, database):
@@ -18,20 +22,61 @@ def url_of(server, database):
     return f"postgresql:///{database}?host={link}&user=unoref"
 
 
-def test_the_first_format_of_the_database_opens_whole():
-    sample = ROOT / "tests/formats/database-1"
-    summary = json.loads((sample / "summary.json").read_text())
-    token = (sample / "user.token").read_text().strip()
+@contextlib.contextmanager
+def restored(change=""):
+    """Yields a server on the sample, whose tournaments are complete, cancelled and running."""
     with hosting("host", "--no-worker") as host:
         host.sql("CREATE DATABASE restored")
-        host.sql((sample / "dump.sql").read_text(), "restored")
+        host.sql((SAMPLE / "dump.sql").read_text(), "restored")
+        host.sql(change, "restored")
         with hosting("guest", "--database", url_of(host, "restored")) as guest:
-            assert guest.verified("1")["seal"] == summary["seal"]
-            assert "passes the check" in guest.unoref(token, "logs bot").stdout
-            flags = "run --matches 4 --rule scoring=single_round --seed sample"
-            again = guest.report(token, flags, agents("bot@1", "builtin:random"))
-            assert (again["tournament"], again["digest"]) == ("2", summary["digest"])
+            yield guest, host
         assert not Path("guest/postgres").exists()
+
+
+def test_the_first_format_of_the_database_opens_whole():
+    token = (SAMPLE / "user.token").read_text().strip()
+    shown = json.loads((SAMPLE / "routes.json").read_text())
+    with restored() as (server, _):
+        for route, old in shown.items():
+            assert keeps(http(server.url + route), old), route
+        first = shown["/api/tournaments/1"]
+        assert server.verified("1")["seal"] == first["seal"]
+        assert server.call("", "GetTournament", tournament="1").summary.seal == first["seal"]
+        assert "passes the check" in server.unoref(token, "logs bot").stdout
+        flags = ("--matches 4 --seed sample", SINGLE)
+        again = server.report(token, "run", *flags, agents("bot@1", "builtin:random"))
+        assert (again["tournament"], again["digest"]) == ("4", first["digest"])
+        wait_for(lambda: http(server.url + "/api/tournaments/3")["complete"])
+        local = report("run", *flags, agents("builtin:careful", "builtin:random"))
+        assert server.verified("3", "resumed")["digest"] == local["digest"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE chunks SET frames = set_byte(frames, 30, 0) WHERE tournament = 3",
+        "UPDATE tournaments SET run_file = set_byte(run_file, 30, 0) WHERE id = 3",
+    ],
+)
+def test_a_tournament_whose_log_is_damaged_says_so_and_can_be_cancelled(change):
+    with restored(change) as (server, _):
+        for method in ("GetTournament", "WatchTournament"):
+            assert server.code("", method, tournament="3") == "DATA_LOSS"
+        assert server.report(server.admin, "cancel 3")["state"] == "cancelled"
+        (notice,) = server.call("", "GetTournament", tournament="3").notices
+        assert "the log of tournament 3 is damaged" in notice
+        assert server.verified("1")["ok"]
+
+
+def test_only_the_operator_hears_why_the_database_does_not_answer():
+    with restored() as (server, host):
+        host.sql("DROP DATABASE restored WITH (FORCE)")
+        error = http(server.url + "/api/agents", 503)["error"]
+        assert error == "the database does not answer"
+        assert "restored" not in server.unoref("", "list", status=3).stderr
+        wait_for(lambda: http(server.url + "/metrics").count("unoref_database_up 0"))
+        assert "does not exist" in server.log.read_text()
 
 
 def test_a_database_that_is_newer_or_away_is_refused():

@@ -24,10 +24,10 @@ def loaded(url):
 
 
 def every_match(url, query=""):
-    matches, after = [], 0
-    while after is not None:
-        page = http(f"{url}/matches?after={after}&{query}")
-        matches, after = matches + page["matches"], page["next"]
+    matches, token = [], "0"
+    while token:
+        page = http(f"{url}/matches?page_token={token}&{query}")
+        matches, token = matches + page["matches"], page["next_page_token"]
     return matches
 
 
@@ -39,8 +39,8 @@ def test_the_tournament_agrees_with_the_summary_and_the_list():
             del row["rated"], row["close_to_previous"]
         assert {key: tournament[key] for key in summary} == summary
         for flags, query in [
-            ("", "limit=5"),
-            ("--faults", "faults=true&limit=1"),
+            ("", "page_size=5"),
+            ("--faults", "faults=true&page_size=1"),
             ("--agent random --lost", "agent=random&lost=true"),
         ]:
             assert every_match(url, query) == report("matches run", flags)["matches"]
@@ -55,8 +55,10 @@ def test_the_tournament_agrees_with_the_summary_and_the_list():
 def test_a_search_goes_on_through_many_segments_before_and_after_they_are_read():
     play("--matches 40000", SINGLE, agents("builtin:careful", "builtin:random"))
     with viewing() as url:
-        assert http(f"{url}/matches?faults=true") == {"matches": [], "next": 4096}
-        assert [m["match"] for m in http(f"{url}/matches?after=8191&limit=2")["matches"]] == [
+        assert http(f"{url}/matches?faults=true") == {"matches": [], "next_page_token": "4096"}
+        assert [
+            m["match"] for m in http(f"{url}/matches?page_token=8191&page_size=2")["matches"]
+        ] == [
             8192,
             8193,
         ]
@@ -97,9 +99,12 @@ def test_moments_hold_every_event_and_decision_of_the_replay():
     assert all([d["seat"] for d in m["decisions"]] == m["asked"] for m in moments)
     faults = [mark for mark in outline["marks"] if mark["kind"] == "fault"]
     assert len(faults) == 10
+    answers = [decision for moment in moments for decision in moment["decisions"]]
+    reasons = [[step["reason"] for step in each if "fault" in step] for each in (answers, steps)]
+    assert reasons[0] == reasons[1]
     for mark in faults:
         decisions = moments[mark["moment"]]["decisions"]
-        assert [d["seat"] for d in decisions if "fault" in d] == [mark["seat"]]
+        assert [d["seat"] for d in decisions if d.get("fault") == "illegal"] == [mark["seat"]]
     for number, played in enumerate(outline["rounds"], 1):
         assert moments[played["moment"]]["events"][0]["kind"] == "round_began"
         assert moments[played["moment"]]["round"] == number
@@ -121,7 +126,7 @@ def test_no_route_shows_a_match_whose_deal_is_in_play_or_the_secret():
         for route in ("3", "3/moments", "4"):
             assert "still in play" in http(f"{url}/matches/{route}", 404)["error"]
         tournament = loaded(url)
-        assert (tournament["complete"], tournament["seal"]) == (False, None)
+        assert (tournament["complete"], tournament["seal"]) == (False, "")
         assert Path("key").read_text().strip() not in json.dumps(tournament)
         summary = report("resume run")
         assert len(every_match(url)) == 4
@@ -149,7 +154,7 @@ def test_a_bad_request_gets_an_error_that_says_why():
             ("/matches/1/else", 404, "there is no page"),
             ("/matches?agent=carful", 400, "did you mean 'careful'?"),
             ("/matches?lost=true", 400, "needs an agent"),
-            ("/matches?limit=501", 400, "limit: '501'"),
+            ("/matches?page_size=501", 400, "page_size: '501'"),
             ("/matches/1/moments?page=-1", 400, "page: '-1'"),
             ("x", 404, "there is no tournament 'localx'"),
         ]:

@@ -5,10 +5,9 @@ import signal
 import subprocess
 from pathlib import Path
 
-import grpc
 import pytest
 from harness import SINGLE, agents, http, play, report, results, unoref, wait_for
-from hosting import bot_folder, hosting, service_messages
+from hosting import bot_folder, call, hosting, rpcs
 
 BUILTINS = agents("builtin:careful", "builtin:random")
 ENDLESS = {"agents": ["builtin:search", "builtin:search"], "schedule": {"matches": 1000}}
@@ -30,7 +29,7 @@ def test_submitted_bots_play_to_the_digest_of_a_local_run(server):
     hosted = server.report(user["token"], "run --seed test --server", server.address, *flags)
     local = play(*flags)
     assert server.verified(hosted.pop("tournament"))["digest"] == local["digest"]
-    assert {row.pop("version") for row in hosted["standings"]} == {f"{n}@1" for n in names}
+    assert {row.pop("spec") for row in hosted["standings"]} == {f"{n}@1" for n in names}
     assert results(hosted) == results(local)
     logs = server.unoref(user["token"], "logs cpp").stdout
     assert "cpp passes the check" in logs
@@ -54,7 +53,7 @@ def test_every_format_has_the_results_of_a_local_run(server, flags):
     assert (hosted["digest"], hosted["decisions"]) == (local["digest"], local["decisions"])
     route = f"{server.url}/api/tournaments/{hosted['tournament']}/matches"
     lost = report("matches run --agent careful-1 --lost")["matches"]
-    assert http(f"{route}?agent=careful-1&lost=true&limit=500")["matches"] == lost[:500]
+    assert http(f"{route}?agent=careful-1&lost=true&page_size=500")["matches"] == lost[:500]
     last = local["matches"]
     assert http(f"{route}/{last}")["scores"] == report(f"replay run --match {last}")["scores"]
     http(f"{route}/{last + 1}", 404)
@@ -75,6 +74,14 @@ def test_an_imported_run_comes_back_with_its_digest_and_seal(server):
     assert server.code(token, "ImportTournament", part=outside) == "INVALID_ARGUMENT"
     assert server.report("", "list") == before
     assert list((server.data / "server-scratch").iterdir()) == []
+
+
+def test_an_imported_comparison_keeps_its_verdict(server):
+    local = report("compare builtin:careful builtin:random --out run")
+    imported = server.report(server.admin, "import run")
+    del imported["tournament"]
+    assert imported == local
+    assert imported["verdict"] == "better"
 
 
 def test_lists_come_in_pages(server):
@@ -126,7 +133,7 @@ def test_a_running_tournament_keeps_its_secret_until_it_is_cancelled_too(server)
         line = next(line for line in client.stderr if line.startswith("Tournament"))
         tournament = line.split()[1]
         assert "not complete" in server.unoref("", "export", tournament, status=2).stderr
-        assert http(f"{server.url}/api/tournaments/{tournament}")["seal"] is None
+        assert http(f"{server.url}/api/tournaments/{tournament}")["seal"] == ""
         assert server.report(server.admin, "cancel", tournament)["state"] == "cancelled"
         assert client.wait() == 130
     server.unoref("", "export", tournament, status=2)
@@ -153,10 +160,10 @@ def test_a_tournament_keeps_the_version_that_it_began_with(server):
     first = server.call(token, "CreateTournament", schedule={"matches": 10}, **request)
     server.unoref(token, "submit", bot_folder("new", "unoref agent careful"), "--name improver")
     both = server.report(token, "run --matches 20", agents("improver@1", "improver"))
-    assert [row["version"] for row in both["standings"]] == ["improver@2", "improver@1"]
+    assert [row["spec"] for row in both["standings"]] == ["improver@2", "improver@1"]
     route = f"{server.url}/api/tournaments/{first.tournament.id}"
     wait_for(lambda: http(route)["complete"])
-    assert [row["version"] for row in http(route)["standings"]] == ["", "improver@1"]
+    assert [row["spec"] for row in http(route)["standings"]] == ["builtin:careful", "improver@1"]
     assert len(http(f"{server.url}/api/tournaments?agent=improver")["tournaments"]) == 2
 
 
@@ -179,7 +186,7 @@ def test_it_tells_its_health_its_metrics_and_its_calls(server):
     metrics = http(server.url + "/metrics")
     assert 'unoref_calls_total{code="OK",method="CreateTournament"}' in metrics
     assert "unoref_database_up 1" in metrics
-    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+    with server.channel() as channel:
         assert channel.unary_unary("/grpc.health.v1.Health/Check")(b"") == b"\x08\x01"
         reflect = channel.stream_stream(
             "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
@@ -205,7 +212,7 @@ def test_every_call_and_route_says_what_each_token_gets(server):
         "ConnectAgent": ({"name": "guarded"}, denied),
         "GetLogs": ({"agent": "guarded"}, denied),
         "DownloadAgent": ({"agent": "guarded"}, denied),
-        "CancelTournament": ({"id": done}, denied),
+        "CancelTournament": ({"tournament": done}, denied),
         "LeaseMatches": ({}, denied),
         "ReportMatches": ({}, denied),
         "CreateTournament": ({"agents": ["guarded", "builtin:random"], "dry_run": True}, "OK"),
@@ -213,15 +220,14 @@ def test_every_call_and_route_says_what_each_token_gets(server):
         "ListAgents": ({}, None),
         "ListVersions": ({"name": "guarded"}, None),
         "ListTournaments": ({}, None),
-        "GetTournament": ({"id": done}, None),
-        "WatchTournament": ({"id": done}, None),
+        "GetTournament": ({"tournament": done}, None),
+        "WatchTournament": ({"tournament": done}, None),
         "ListMatches": ({"tournament": done}, None),
         "ListEvents": ({"tournament": done, "match": 1}, None),
         "GetLadder": ({}, None),
-        "ExportTournament": ({"id": done}, None),
+        "ExportTournament": ({"tournament": done}, None),
     }
-    service = service_messages().DESCRIPTOR.services_by_name["RefereeService"]
-    assert set(calls) == set(service.methods_by_name)
+    assert set(calls) == set(rpcs())
     for method, (fields, as_other) in calls.items():
         expected = ["UNAUTHENTICATED"] * 3 + [as_other] if as_other else [public] * 4
         codes = [server.code(token, method, **fields) for token in ("", "made-up", revoked, other)]
@@ -264,6 +270,31 @@ def test_a_user_has_limits_and_the_administrator_none():
         assert server.code(server.admin, "SubmitAgent", **big) == "OK"
 
 
+def test_watchers_cannot_take_all_of_a_servers_threads():
+    with hosting("data", "--no-worker") as server, server.channel() as channel:
+        tournament = server.call(server.admin, "CreateTournament", **ENDLESS).tournament.id
+        watching = [call(channel, "", "WatchTournament", tournament=tournament) for _ in range(256)]
+        assert {next(news).tournament.id for news in watching} == {tournament}
+        assert server.code("", "WatchTournament", tournament=tournament) == "UNAVAILABLE"
+        assert server.code(server.admin, "CancelTournament", tournament=tournament) == "OK"
+
+
+def test_a_public_notice_leaves_out_a_bots_own_words(server):
+    unoref("new python blabber")
+    Path("blabber/bot.py").write_text(
+        "import unoref\n"
+        "def decide(decision):\n"
+        "    assert decision.rules.target != 77, f'I hold {decision.view.hand}'\n"
+        "    return decision.legal[0]\n"
+        "unoref.serve(decide)"
+    )
+    server.unoref(server.admin, "submit blabber")
+    flags = ("run --matches 2 --rule target=77", agents("blabber@1", "builtin:random"))
+    tournament = server.report(server.admin, *flags)["tournament"]
+    result = server.call("", "GetTournament", tournament=tournament)
+    assert result.notices == ["Agent blabber gave no action"]
+
+
 def test_a_tournament_whose_log_outgrows_the_limit_is_cancelled():
     with hosting("data", "--max-stored 1") as server:
         run = server.unoref(server.add_user("eager"), "run --matches 90000", BUILTINS, status=130)
@@ -272,7 +303,7 @@ def test_a_tournament_whose_log_outgrows_the_limit_is_cancelled():
 
 def test_the_ladder_rates_the_latest_versions_when_the_server_is_idle():
     def rungs():
-        return {rung["version"]: rung for rung in server.report("", "ladder")["standings"]}
+        return {rung["spec"]: rung for rung in server.report("", "ladder")["standings"]}
 
     with hosting("data", "--ladder") as server:
         for version in (1, 2):
@@ -286,6 +317,9 @@ def test_the_ladder_rates_the_latest_versions_when_the_server_is_idle():
             r["matches"] for r in ladder.values()
         )
         assert server.report("", "list")["tournaments"] == []
+        route = server.url + "/api/tournaments?agent=climber"
+        assert http(route)["tournaments"] == []
+        assert {t["origin"] for t in http(route + "&ladder=true")["tournaments"]} == {"ladder"}
         assert server.report(server.admin, "run --all --matches 2", BUILTINS)["complete"]
 
 

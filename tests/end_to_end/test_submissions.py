@@ -118,6 +118,14 @@ def test_a_folder_goes_without_what_its_gitignore_names_and_builds_in_the_sandbo
         assert absent not in output
 
 
+def test_a_folder_may_have_many_files(server):
+    bot_folder("many", build="test $(ls data | wc -l) = 5000")
+    Path("many/data").mkdir()
+    for number in range(5000):
+        Path(f"many/data/{number}").write_text("weights")
+    assert server.unoref(server.admin, "submit many").stdout == "many@1\n"
+
+
 def test_where_the_sandbox_cannot_start_hosted_agents_are_refused(monkeypatch):
     with hosting("data") as server:
         server.unoref(server.admin, "submit", bot_folder("bot"))

@@ -35,7 +35,7 @@ def test_every_match_is_stored_once_though_each_part_is_killed():
 
         def finished():
             with contextlib.suppress(grpc.RpcError):
-                return server.call("", "GetTournament", id="1").tournament.finished
+                return server.call("", "GetTournament", tournament="1").tournament.finished
             return 0
 
         def see_progress():

@@ -248,7 +248,7 @@ test("the ladder outlasts a restart, and draws the server's ratings with the unr
     assert.ok(await page.locator(".warning").isHidden());
     await restart();
     // The ladder's last tournament would go on, and change the ratings.
-    unoref("cancel", (await api(`tournaments?agent=${name}`)).tournaments[0].id);
+    unoref("cancel", (await api(`tournaments?agent=${name}&ladder=true`)).tournaments[0].id);
     unoref("submit", "second", "--name", "newcomer");
     await page.locator("tr:last-child", { hasText: /newcomer.*Not rated/ }).waitFor();
     const { standings } = await api("ladder");
@@ -265,7 +265,10 @@ test("the ladder outlasts a restart, and draws the server's ratings with the unr
     await follow(page, name);
     const { rank } = standings.find(({ agent }) => agent === name);
     await page.getByRole("link", { name: `${rank} of 4` }).waitFor();
-    await page.getByText("Played for the ladder").first().waitFor();
+    await within(page, "On the ladder").getByText("Played for the ladder").first().waitFor();
+    const others = within(page, "Tournaments");
+    await others.getByText("Started by").first().waitFor();
+    assert.equal(await others.getByText("Played for the ladder").count(), 0);
     await assertTidy(page, widths);
   };
   await visit(at("ladder"), watch, { expected: /ERR_CONNECTION|ERR_EMPTY|status of 503/ });

@@ -132,7 +132,7 @@ test("the list goes on past empty pages, and does not wait for the standings", a
     const held = new Promise((hold) => page.route("**/api/tournaments/local", hold, { times: 1 }));
     await page.goto(`${site.tournament}?faults=true`);
     await page.getByText("No finished match fits.").waitFor();
-    const starts = requests.flatMap((url) => /after=(\d+)/.exec(url)?.[1] ?? []).map(Number);
+    const starts = requests.flatMap((url) => /page_token=(\d+)/.exec(url)?.[1] ?? []).map(Number);
     assert.ok(starts.at(-1) > 10_000, `asked after ${starts}`);
     await page.getByLabel("With faults").uncheck();
     await listed(

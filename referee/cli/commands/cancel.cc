@@ -2,8 +2,8 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
-#include "referee/server/messages.h"
 #include "referee/text/display.h"
+#include "replay/json.h"
 
 namespace unoref {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 absl::StatusOr<int> Cancel(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   api::CancelTournamentRequest request;
-  request.set_id(arguments.Text("id"));
+  request.set_tournament(arguments.Text("id"));
   ASSIGN_OR_RETURN(const auto response,
                    client->Call<api::CancelTournamentResponse>(request));
   const api::Tournament& about = response.tournament();

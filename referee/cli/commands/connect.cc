@@ -3,9 +3,9 @@
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
 #include "referee/cli/remote.h"
-#include "referee/server/lender.h"
-#include "referee/server/messages.h"
+#include "referee/client/lender.h"
 #include "referee/text/display.h"
+#include "replay/json.h"
 
 namespace unoref {
 namespace {

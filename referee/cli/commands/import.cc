@@ -1,9 +1,9 @@
 #include <iostream>
 
+#include "referee/chance/secret.h"
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
 #include "referee/cli/run_folder.h"
-#include "referee/server/messages.h"
 #include "referee/text/display.h"
 
 namespace unoref {
@@ -41,7 +41,7 @@ absl::StatusOr<int> ImportRun(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
   api::GetTournamentRequest request;
   ASSIGN_OR_RETURN(const api::Tournament about, Send(*client, *run.folder));
-  request.set_id(about.id());
+  request.set_tournament(about.id());
   ASSIGN_OR_RETURN(const auto result,
                    client->Call<api::GetTournamentResponse>(request));
   std::cerr << "Tournament  " << Printable(about.id()) << "\n";

@@ -2,8 +2,8 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
-#include "referee/server/messages.h"
 #include "referee/text/display.h"
+#include "replay/json.h"
 #include "replay/summary_text.h"
 
 namespace unoref {
@@ -22,7 +22,7 @@ absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
   for (const api::Rung& rung : ladder.standings()) {
     const bool rated = rung.matches() > 0;
     rows.push_back(
-        {absl::StrCat(rung.rank()), rung.version(), rung.owner(),
+        {absl::StrCat(rung.rank()), rung.spec(), rung.owner(),
          rated ? Elo(rung.rating()) : "-",
          rated ? Elo(rung.rating_low()) + " to " + Elo(rung.rating_high())
                : "-",

@@ -2,8 +2,8 @@
 
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
-#include "referee/server/messages.h"
 #include "referee/text/display.h"
+#include "replay/json.h"
 
 namespace unoref {
 namespace {

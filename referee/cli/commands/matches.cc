@@ -8,7 +8,9 @@
 #include "referee/cli/run_folder.h"
 #include "referee/text/display.h"
 #include "replay/finished_matches.h"
+#include "replay/json.h"
 #include "replay/match_list.h"
+#include "replay/results.h"
 
 namespace unoref {
 namespace {
@@ -47,7 +49,7 @@ absl::StatusOr<int> ListMatches(const Arguments& arguments) {
     if (!filter.Admits(result)) return absl::OkStatus();
     if (json) {
       std::cout << (listed > 0 ? "," : "")
-                << Dump(MatchJson(run.plan(), result));
+                << Dump(ToJson(ToMessage(run.plan(), result)));
     } else {
       std::cout << (listed > 0 ? "" : "  Match  Rounds  From first to last\n")
                 << absl::StrFormat("%7d  %6d  %s\n", result.fixture.match,

@@ -1,11 +1,12 @@
 #include <iostream>
+#include <limits>
 
 #include "referee/cli/command.h"
 #include "referee/cli/stop_signals.h"
-#include "referee/server/messages.h"
 #include "referee/server/server.h"
 #include "referee/server/telemetry.h"
 #include "referee/text/display.h"
+#include "replay/json.h"
 
 namespace unoref {
 namespace {
@@ -35,7 +36,9 @@ absl::StatusOr<Server::Settings> ReadSettings(const Arguments& arguments) {
        {std::pair("max-uploads", &settings.limits.uploads_an_hour),
         {"max-stored", &settings.limits.stored_mebibytes},
         {"max-queued", &settings.limits.queued_matches}}) {
-    ASSIGN_OR_RETURN(*limit, arguments.Int(flag, 0, kNoBound, *limit));
+    ASSIGN_OR_RETURN(
+        *limit,
+        arguments.Int(flag, 0, std::numeric_limits<int>::max(), *limit));
   }
   return settings;
 }

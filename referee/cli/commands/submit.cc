@@ -1,13 +1,14 @@
 #include <filesystem>
 #include <iostream>
 
+#include "referee/chance/secret.h"
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
-#include "referee/server/messages.h"
 #include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "referee/transport/spec.h"
 #include "referee/worker/upload.h"
+#include "replay/json.h"
 
 namespace unoref {
 namespace {

@@ -1,10 +1,11 @@
 #include <iostream>
 
+#include "referee/chance/secret.h"
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
-#include "referee/server/messages.h"
 #include "referee/text/display.h"
 #include "referee/text/parse.h"
+#include "replay/json.h"
 
 namespace unoref {
 namespace {
@@ -48,15 +49,14 @@ absl::Status RevokeUsers(Client& client, const Arguments& arguments) {
 absl::Status ListUsers(Client& client, const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto all, CallForAll<api::ListUsersResponse>(
                                        client, api::ListUsersRequest()));
-  Json users = ToJson(all)["users"];
   std::vector<std::vector<std::string>> rows;
-  for (Json& user : users) {
-    user.erase("token");
-    rows.push_back({user["name"], user["worker"] ? "worker" : "",
-                    user["revoked"] ? "revoked" : ""});
+  for (const api::User& user : all.users()) {
+    rows.push_back({user.name(), user.worker() ? "worker" : "",
+                    user.revoked() ? "revoked" : ""});
   }
+
   if (arguments.Switch("json")) {
-    std::cout << Dump({{"users", users}}) << "\n";
+    std::cout << Dump({{"users", ToJson(all)["users"]}}) << "\n";
   } else {
     PrintTable("lll", rows);
   }

@@ -24,8 +24,8 @@ export function agentPath(name: string): string {
 }
 
 /** The parts of NAME@VERSION, or `null` for any other agent. */
-export function splitVersion(version = ""): { name: string; number: string } | null {
-  const [, name, number] = /^(.+)@(\d+)$/.exec(version) ?? [];
+export function splitVersion(spec = ""): { name: string; number: string } | null {
+  const [, name, number] = /^(.+)@(\d+)$/.exec(spec) ?? [];
   return name && number ? { name, number } : null;
 }
 

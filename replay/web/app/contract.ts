@@ -22,7 +22,7 @@ export interface Rating {
 
 export interface Standing extends Rating {
   /** Only on a server. */
-  version?: string;
+  spec?: string;
   rated: boolean;
   close_to_previous: boolean;
   illegal: number;
@@ -73,8 +73,8 @@ export interface Tournament extends Partial<Hosting> {
   decisions: number;
   seconds: number;
   commitment: string;
-  seal: string | null;
-  digest: string | null;
+  seal: string;
+  digest: string;
   verdict?: string;
   format: string;
   seats: number;
@@ -107,9 +107,8 @@ export interface MatchResult {
   seats: SeatResult[];
 }
 
-export interface MatchList {
+export interface MatchList extends Paged {
   matches: MatchResult[];
-  next: number | null;
 }
 
 export interface Mark {
@@ -146,7 +145,8 @@ export interface Decision {
   answer: string;
   think_ms: number;
   note?: string;
-  fault?: string;
+  fault?: "illegal" | "timeout";
+  reason?: string;
   by_referee?: boolean;
 }
 
@@ -160,7 +160,7 @@ export interface Moment {
   colour: string;
   direction: number;
   pending: number;
-  draw_pile: number;
+  draw_pile_size: number;
   scores: number[];
   forfeited: number[];
   prompt: string;
@@ -212,7 +212,7 @@ export interface Submission {
 }
 
 export interface Rung extends Rating {
-  version: string;
+  spec: string;
   owner: string;
 }
 

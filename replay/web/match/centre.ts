@@ -30,8 +30,8 @@ export class Centre {
     this.top = moment.top;
 
     assign(this.element, { class: `centre colour-${colour ?? "W"}` });
-    assign(this.drawPile, { "data-empty": moment.draw_pile === 0 });
-    fill(this.left, `${whole(moment.draw_pile)} left`, unseen(" to draw"));
+    assign(this.drawPile, { "data-empty": moment.draw_pile_size === 0 });
+    fill(this.left, `${whole(moment.draw_pile_size)} left`, unseen(" to draw"));
     fill(this.discards, covered, cardsIn(moment.top).map(face));
     if (moment.prompt === "over") return fill(this.state, this.result(moment));
     fill(

@@ -43,7 +43,7 @@ export class Decisions {
   }
 
   private entry(decision: Decision): HTMLElement {
-    const { seat, legal, answer, think_ms, note, fault, by_referee } = decision;
+    const { seat, legal, answer, think_ms, note, fault, reason, by_referee } = decision;
     const time = by_referee ? "by the referee" : think_ms > 0 ? duration(think_ms) : "not timed";
     return h(
       "div",
@@ -55,7 +55,7 @@ export class Decisions {
         h("span", fault ? "answer refused" : "answer", unseen("answers "), action(answer)),
         h("span", "think", time),
       ),
-      fault && h("p", "fault", `Fault: ${fault}`),
+      fault && h("p", "fault", `Fault: ${reason ?? fault}`),
       note && h("p", { class: "note", dir: "auto", title: "The bot's note" }, note),
       h(
         "ul",

@@ -22,7 +22,8 @@ export async function openAgent([name = ""]: string[], signal: AbortSignal): Pro
   const [latest] = versions;
   if (!latest) throw new Error("This agent has no versions.");
   const path = agentPath(latest.name);
-  const tournaments = entries(latest.name, signal);
+  const tournaments = entries(latest.name, false, signal);
+  const climbs = entries(latest.name, true, signal);
   const history = new Listing<VersionList>(
     path,
     {
@@ -49,11 +50,13 @@ export async function openAgent([name = ""]: string[], signal: AbortSignal): Pro
       "page",
       head,
       section("entries", "Tournaments", null, tournaments.element),
+      (ladder.playing || ladder.standings.some(({ matches }) => matches > 0)) &&
+        section("climbs", "On the ladder", null, climbs.element),
       section("versions", "Versions", null, history.element),
       output(latest, signal),
     ),
     async show(query) {
-      await Promise.all([tournaments.show(query), history.show(query)]);
+      await Promise.all([tournaments.show(query), climbs.show(query), history.show(query)]);
     },
   };
 }
@@ -68,7 +71,7 @@ function title(latest: Version): HTMLElement {
 }
 
 function rung({ standings, playing }: Ladder, { name }: Version): Child {
-  const own = standings.find(({ version }) => version.startsWith(`${name}@`));
+  const own = standings.find(({ spec }) => spec.startsWith(`${name}@`));
   if (!own?.matches) return playing && h("dl", "figures", figure("Ladder", "Not rated yet"));
   const place = `${whole(own.rank)} of ${whole(standings.length)}`;
   return h(

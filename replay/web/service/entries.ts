@@ -12,13 +12,17 @@ import { nothing } from "./parts";
 import { tournamentRow } from "./tournaments";
 
 /** Each row follows its tournament, but none is added: the ladder would keep moving them. */
-export function entries(name: string, signal: AbortSignal): Listing<TournamentList> {
+export function entries(
+  name: string,
+  ladder: boolean,
+  signal: AbortSignal,
+): Listing<TournamentList> {
   return new Listing<TournamentList>(
     agentPath(name),
     {
       route: "api/tournaments",
-      query: { agent: name, page_size: 10 },
-      parameter: "page",
+      query: { agent: name, ladder: String(ladder), page_size: ladder ? 5 : 10 },
+      parameter: ladder ? "ladder" : "page",
       draw(body, { tournaments }, isFirst, turned) {
         const rows = tournaments.map((each) => row(name, each, turned));
         fill(
@@ -48,8 +52,8 @@ function row(name: string, listed: Listed, signal: AbortSignal): HTMLElement {
 
 /** A tournament may hold several of the agent's versions, each under any name. */
 function results(name: string, { standings }: Tournament, path: string): Child {
-  return standings.map(({ agent, version, rated, rank, matches, wins }) => {
-    const hosted = splitVersion(version);
+  return standings.map(({ agent, spec, rated, rank, matches, wins }) => {
+    const hosted = splitVersion(spec);
     if (hosted?.name !== name) return null;
     const place = rated ? `rank ${whole(rank)} of ${whole(standings.length)}` : "not rated";
     const record = `${place}, won ${whole(wins)} of ${whole(matches)}`;

@@ -40,8 +40,8 @@ export async function openLadder(_: string[], signal: AbortSignal): Promise<Page
   return { element: h("div", "page", head, idle, ranking.element) };
 }
 
-function label({ agent, version, owner }: Rung): Child {
-  const hosted = splitVersion(version);
+function label({ agent, spec, owner }: Rung): Child {
+  const hosted = splitVersion(spec);
   if (!hosted) return [agentName(agent), h("span", "detail", "Built in")];
   return [
     h("a", { href: link(agentPath(hosted.name)) }, agentName(agent)),

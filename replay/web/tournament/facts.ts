@@ -22,7 +22,7 @@ export function rules(tournament: Tournament): Child {
 
 export function audit({ commitment, seal, digest, beacon, state }: Tournament): Child {
   const absent = state === "cancelled" ? "None, as it was cancelled" : "Known at the end";
-  const hash = (term: string, meaning: string, value: string | null): HTMLElement =>
+  const hash = (term: string, meaning: string, value: string): HTMLElement =>
     fact(
       [term, " ", h("span", "muted", meaning)],
       value ? h("code", { dir: "auto" }, value) : h("span", "muted", absent),

@@ -85,16 +85,23 @@ export class Matches {
   }
 
   /** One request searches only so far, so a page may take several. */
-  private async search(signal: AbortSignal): Promise<MatchList> {
+  private async search(
+    signal: AbortSignal,
+  ): Promise<{ matches: MatchResult[]; next: number | null }> {
     const route = `api/${tournamentPath(this.tournament)}/matches`;
     const matches: MatchResult[] = [];
     let after = this.after;
     for (;;) {
-      const query: Query = { ...this.filters.values, after, limit: pageSize - matches.length };
+      const query: Query = {
+        ...this.filters.values,
+        page_token: after,
+        page_size: pageSize - matches.length,
+      };
       const part = await get<MatchList>(withQuery(route, query), signal);
       matches.push(...part.matches);
-      if (part.next === null || matches.length >= pageSize) return { matches, next: part.next };
-      after = part.next;
+      if (!part.next_page_token) return { matches, next: null };
+      after = Number(part.next_page_token);
+      if (matches.length >= pageSize) return { matches, next: after };
       if (this.list.hasAttribute("aria-busy")) {
         patch(this.list, this.rows(matches));
         fill(this.status, `Searching beyond match ${whole(after)}…`);

@@ -6,25 +6,17 @@ import { columns, type Slice } from "./section";
 
 /** Names link to matches under `path`, and versions to their agents' pages. */
 export function standings(tournament: Tournament, path: string, slice: Slice): Child {
-  function label({ agent, retired, version }: Standing): Child {
+  function label({ agent, retired, spec = "" }: Standing): Child {
+    const hosted = splitVersion(spec);
     // An imported tournament's agents are another server's, whatever their names.
-    const hosted = tournament.origin !== "import" && splitVersion(version);
+    const page =
+      hosted && tournament.origin !== "import"
+        ? { class: "link", href: link(agentPath(hosted.name)) }
+        : {};
     return [
       h("a", { href: link(path, { agent }) }, agentName(agent)),
       retired && [" ", h("span", "tag bad", "Retired")],
-      version &&
-        h(
-          "span",
-          "detail",
-          h(
-            "a",
-            {
-              class: hosted ? "link" : undefined,
-              href: hosted ? link(agentPath(hosted.name)) : undefined,
-            },
-            h("bdi", {}, version),
-          ),
-        ),
+      hosted && h("span", "detail", h("a", page, h("bdi", {}, spec))),
     ];
   }
   return [

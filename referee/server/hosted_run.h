@@ -3,8 +3,8 @@
 //
 // After any failure to store, it is over, with its leases, and the scheduler
 // loads a new one. So a failure and a crash are recovered from in the same way.
-#ifndef REFEREE_SERVER_CONTEST_H_
-#define REFEREE_SERVER_CONTEST_H_
+#ifndef REFEREE_SERVER_HOSTED_RUN_H_
+#define REFEREE_SERVER_HOSTED_RUN_H_
 
 #include <atomic>
 #include <map>
@@ -14,6 +14,7 @@
 
 #include "referee/match/clock.h"
 #include "referee/server/stored_log.h"
+#include "referee/worker/foreman.h"
 
 namespace unoref {
 
@@ -23,12 +24,20 @@ inline absl::Status LeaseEnded() {
   return absl::AbortedError("the lease has ended");
 }
 
+inline absl::Status BeingLoaded() {
+  return absl::UnavailableError("the tournament is being loaded; try again");
+}
+
 // May be used from any threads at once.
-class Contest {
+class HostedRun {
  public:
   // Plays the stored matches again.
-  static absl::StatusOr<std::shared_ptr<Contest>> Load(
+  static absl::StatusOr<std::shared_ptr<HostedRun>> Load(
       Database& database, const Clock& clock, const api::Tournament& about);
+
+  // Cancels one that cannot be loaded. Its log stays, and it shows no results.
+  static absl::Status Abandon(Database& database, api::Tournament about,
+                              const absl::Status& damage);
 
   const std::string& id() const { return id_; }
   const Plan& plan() const { return *state_.plan; }
@@ -37,15 +46,15 @@ class Contest {
 
   // About that many matches, if any are free. The lease's id begins with the
   // tournament's and a slash.
-  std::optional<api::Lease> Lease(int matches);
+  std::optional<work::Lease> Lease(int matches);
   // `results` must follow from the report's frames.
-  absl::Status Report(const api::ReportMatchesRequest& report,
+  absl::Status Report(const work::ReportMatchesRequest& report,
                       std::vector<MatchResult> results);
   absl::Status Cancel();
   // If its log has grown past a user's whole allowance.
   absl::Status CancelIfOver(int mebibytes);
 
-  storage::Ending Summary();
+  storage::Snapshot Snapshot();
   std::vector<std::string> notices() const;
 
  private:
@@ -55,13 +64,13 @@ class Contest {
     Duration renewed;
   };
 
-  Contest(Database& database, const Clock& clock, const api::Tournament& about,
-          std::string run_file, RunState state);
+  HostedRun(Database& database, const Clock& clock,
+            const api::Tournament& about, std::string run_file, RunState state);
 
   absl::Status ReadChunks();
   absl::Status CheckFixtures(absl::Span<const MatchResult> results,
                              int first) const;
-  absl::Status Store(const api::ReportMatchesRequest& report,
+  absl::Status Store(const work::ReportMatchesRequest& report,
                      std::vector<MatchResult> results);
   absl::Status End(api::Tournament::State state);
   void Free(const Held& held);
@@ -83,10 +92,10 @@ class Contest {
   std::chrono::microseconds played_{0};
   Duration counted_until_{0};
   std::vector<std::string> notices_;
-  std::optional<storage::Ending> summary_;
-  Duration summary_due_{0};
+  std::optional<storage::Snapshot> snapshot_;
+  Duration snapshot_due_{0};
 };
 
 }  // namespace unoref
 
-#endif  // REFEREE_SERVER_CONTEST_H_
+#endif  // REFEREE_SERVER_HOSTED_RUN_H_

@@ -1,10 +1,10 @@
-#ifndef REFEREE_SERVER_LENDER_H_
-#define REFEREE_SERVER_LENDER_H_
+#ifndef REFEREE_CLIENT_LENDER_H_
+#define REFEREE_CLIENT_LENDER_H_
 
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "referee/server/client.h"
+#include "referee/client/client.h"
 #include "referee/transport/spec.h"
 
 namespace unoref {
@@ -18,4 +18,4 @@ absl::Status Lend(
 
 }  // namespace unoref
 
-#endif  // REFEREE_SERVER_LENDER_H_
+#endif  // REFEREE_CLIENT_LENDER_H_

@@ -1,4 +1,4 @@
-#include "referee/server/tunnel.h"
+#include "referee/client/tunnel.h"
 
 #include <sys/socket.h>
 

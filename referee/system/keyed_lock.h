@@ -1,5 +1,5 @@
-#ifndef REFEREE_WORKER_TURNS_H_
-#define REFEREE_WORKER_TURNS_H_
+#ifndef REFEREE_SYSTEM_KEYED_LOCK_H_
+#define REFEREE_SYSTEM_KEYED_LOCK_H_
 
 #include <condition_variable>
 #include <mutex>
@@ -11,11 +11,11 @@
 namespace unoref {
 
 // A lock for each key, of which only so many are held at once.
-class Turns {
+class KeyedLock {
  public:
-  explicit Turns(size_t most) : most_(most) {}
+  explicit KeyedLock(size_t most) : most_(most) {}
 
-  // The turn lasts as long as the result.
+  // The lock is held as long as the result lasts.
   [[nodiscard]] auto Await(const std::string& key) {
     std::unique_lock lock(mutex_);
     ended_.wait(lock,
@@ -37,4 +37,4 @@ class Turns {
 
 }  // namespace unoref
 
-#endif  // REFEREE_WORKER_TURNS_H_
+#endif  // REFEREE_SYSTEM_KEYED_LOCK_H_

@@ -1,15 +1,19 @@
 // Calls a server. A call is named by the type of its request.
-#ifndef REFEREE_SERVER_CLIENT_H_
-#define REFEREE_SERVER_CLIENT_H_
+#ifndef REFEREE_CLIENT_CLIENT_H_
+#define REFEREE_CLIENT_CLIENT_H_
 
 #include <chrono>
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "storage/records.h"
+#include "referee/status.h"
+#include "replay/results.h"
+#include "unoref/service/v1/service.pb.h"
 
 namespace unoref {
+
+inline constexpr int kMaxServiceMessage = 64 << 20;
 
 // May be used from any threads at once.
 class Client {
@@ -54,4 +58,4 @@ class Client {
 
 }  // namespace unoref
 
-#endif  // REFEREE_SERVER_CLIENT_H_
+#endif  // REFEREE_CLIENT_CLIENT_H_

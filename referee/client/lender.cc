@@ -1,8 +1,8 @@
-#include "referee/server/lender.h"
+#include "referee/client/lender.h"
 
 #include <thread>
 
-#include "referee/server/tunnel.h"
+#include "referee/client/tunnel.h"
 #include "referee/transport/started_agent.h"
 
 namespace unoref {

@@ -1,9 +1,9 @@
-#include "referee/server/contest.h"
+#include "referee/server/hosted_run.h"
 
 #include "absl/cleanup/cleanup.h"
+#include "referee/chance/secret.h"
 #include "referee/log/memory_folder.h"
 #include "referee/server/ladder_results.h"
-#include "referee/server/messages.h"
 #include "referee/server/telemetry.h"
 #include "referee/text/display.h"
 #include "referee/text/unicode.h"
@@ -25,21 +25,38 @@ constexpr size_t kMaxOutputSize = size_t{64} << 10;
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<Contest>> Contest::Load(
+absl::StatusOr<std::shared_ptr<HostedRun>> HostedRun::Load(
     Database& database, const Clock& clock, const api::Tournament& about) {
   ASSIGN_OR_RETURN(std::string run_file, database.Fetch([&](Transaction& t) {
     return storage::ReadRunFile(t, about.id());
   }));
   ASSIGN_OR_RETURN(RunState state, ReadStoredRun(run_file));
-  std::shared_ptr<Contest> contest(new Contest(
+  std::shared_ptr<HostedRun> run(new HostedRun(
       database, clock, about, std::move(run_file), std::move(state)));
-  RETURN_IF_ERROR(contest->ReadChunks());
-  return contest;
+  RETURN_IF_ERROR(run->ReadChunks());
+  return run;
 }
 
-Contest::Contest(Database& database, const Clock& clock,
-                 const api::Tournament& about, std::string run_file,
-                 RunState state)
+absl::Status HostedRun::Abandon(Database& database, api::Tournament about,
+                                const absl::Status& damage) {
+  about.set_state(api::Tournament::STATE_CANCELLED);
+  RETURN_IF_ERROR(database.Transact([&](Transaction& t) -> absl::Status {
+    ASSIGN_OR_RETURN(const std::string run_file,
+                     storage::ReadRunFile(t, about.id()));
+    const absl::StatusOr<RunState> state = ReadStoredRun(run_file);
+    storage::Snapshot last = state.ok() ? TakeSnapshot(about, *state, {})
+                                        : storage::Snapshot{"{}", {}};
+    last.result.add_notices("It is cancelled, since " +
+                            Printable(damage.message()));
+    return storage::EndTournament(t, about, run_file, last).status();
+  }));
+  Log("cancelled", {{"tournament", about.id()}});
+  return absl::OkStatus();
+}
+
+HostedRun::HostedRun(Database& database, const Clock& clock,
+                     const api::Tournament& about, std::string run_file,
+                     RunState state)
     : database_(database),
       clock_(clock),
       id_(about.id()),
@@ -48,7 +65,7 @@ Contest::Contest(Database& database, const Clock& clock,
       about_(about),
       state_(std::move(state)) {}
 
-absl::Status Contest::ReadChunks() {
+absl::Status HostedRun::ReadChunks() {
   Tournament& tournament = *state_.tournament;
   ASSIGN_OR_RETURN(played_, database_.Fetch([&](Transaction& t) {
     return storage::ReadPlayed(t, id_);
@@ -71,7 +88,7 @@ absl::Status Contest::ReadChunks() {
                                : absl::OkStatus();
 }
 
-std::optional<api::Lease> Contest::Lease(int matches) {
+std::optional<work::Lease> HostedRun::Lease(int matches) {
   const std::scoped_lock lock(mutex_);
   const Duration now = clock_.Now();
   std::erase_if(leases_, [&](const auto& entry) {
@@ -83,7 +100,7 @@ std::optional<api::Lease> Contest::Lease(int matches) {
   const Tournament& tournament = *state_.tournament;
   const auto [first, run_end] = *free_.begin();
   // Leaves some for other workers, and starts no more agents than one may.
-  const bool timed = !std::ranges::all_of(plan().header.agents(), IsBuiltin);
+  const bool timed = !AllBuiltin(plan().header);
   matches = std::clamp(std::min(matches, (tournament.size() - first) / 4),
                        timed ? kMinTimedLease : kMinBuiltinLease, kMaxLease);
   if (timed && plan().agents() > kMaxAgentsUp) {
@@ -98,13 +115,13 @@ std::optional<api::Lease> Contest::Lease(int matches) {
   free_.erase(first);
   Free({last + 1, run_end, {}});
 
-  api::Lease lease;
+  work::Lease lease;
   lease.set_id(id_ + "/" + RandomId());
   lease.set_tournament(id_);
   *lease.mutable_header() = plan().header;
   for (int match = first; match <= last; ++match) {
     const Fixture fixture = *tournament.FixtureOf(match);
-    api::Lease::Fixture& added = *lease.add_fixtures();
+    work::Lease::Fixture& added = *lease.add_fixtures();
     added.set_match(match);
     added.set_deal(fixture.deal);
     added.mutable_agents()->Add(fixture.agents.begin(), fixture.agents.end());
@@ -113,8 +130,8 @@ std::optional<api::Lease> Contest::Lease(int matches) {
   return lease;
 }
 
-absl::Status Contest::Report(const api::ReportMatchesRequest& report,
-                             std::vector<MatchResult> results) {
+absl::Status HostedRun::Report(const work::ReportMatchesRequest& report,
+                               std::vector<MatchResult> results) {
   const std::scoped_lock lock(mutex_);
   const auto found = leases_.find(report.lease());
   if (over_ || found == leases_.end()) return LeaseEnded();
@@ -147,8 +164,8 @@ absl::Status Contest::Report(const api::ReportMatchesRequest& report,
   return absl::OkStatus();
 }
 
-absl::Status Contest::CheckFixtures(absl::Span<const MatchResult> results,
-                                    int first) const {
+absl::Status HostedRun::CheckFixtures(absl::Span<const MatchResult> results,
+                                      int first) const {
   for (const MatchResult& result : results) {
     if (state_.tournament->FixtureOf(first++) == result.fixture) continue;
     return absl::DataLossError(absl::StrCat("match ", result.fixture.match,
@@ -158,8 +175,8 @@ absl::Status Contest::CheckFixtures(absl::Span<const MatchResult> results,
   return absl::OkStatus();
 }
 
-absl::Status Contest::Store(const api::ReportMatchesRequest& report,
-                            std::vector<MatchResult> results) {
+absl::Status HostedRun::Store(const work::ReportMatchesRequest& report,
+                              std::vector<MatchResult> results) {
   if (results.empty() && report.outputs().empty()) return absl::OkStatus();
   RETURN_IF_ERROR(database_.Transact([&](Transaction& t) {
     for (const auto& output : report.outputs()) {
@@ -180,7 +197,7 @@ absl::Status Contest::Store(const api::ReportMatchesRequest& report,
                                        : absl::OkStatus();
 }
 
-absl::Status Contest::CancelIfOver(int mebibytes) {
+absl::Status HostedRun::CancelIfOver(int mebibytes) {
   const std::scoped_lock lock(mutex_);
   if (over_ || bytes_ <= int64_t{mebibytes} << 20 ||
       about_.owner() == storage::kAdministrator)
@@ -191,15 +208,14 @@ absl::Status Contest::CancelIfOver(int mebibytes) {
   return End(api::Tournament::STATE_CANCELLED);
 }
 
-absl::Status Contest::Cancel() {
+absl::Status HostedRun::Cancel() {
   const std::scoped_lock lock(mutex_);
-  if (over_)
-    return absl::UnavailableError("the tournament is being loaded; try again");
+  if (over_) return BeingLoaded();
   state_.tournament->CountStragglers();
   return End(api::Tournament::STATE_CANCELLED);
 }
 
-absl::Status Contest::End(api::Tournament::State state) {
+absl::Status HostedRun::End(api::Tournament::State state) {
   // Only then, or the scheduler would load it again while it is still running.
   const absl::Cleanup mark_over = [&] { over_ = true; };
   const bool complete = state == api::Tournament::STATE_COMPLETE;
@@ -209,10 +225,11 @@ absl::Status Contest::End(api::Tournament::State state) {
     RETURN_IF_ERROR(
         state_.file.RecordEnd(folder, state_.tournament->matches_hash()));
   about_.set_state(state);
-  storage::Ending ending = Summarise(about_, state_, notices_);
-  ending.run_file = folder.bytes(kRunFile);
+  const storage::Snapshot last = TakeSnapshot(about_, state_, notices_);
   RETURN_IF_ERROR(database_.Transact([&](Transaction& t) -> absl::Status {
-    ASSIGN_OR_RETURN(const bool ended, storage::EndTournament(t, id_, ending));
+    ASSIGN_OR_RETURN(
+        const bool ended,
+        storage::EndTournament(t, about_, folder.bytes(kRunFile), last));
     if (!ended || !complete || !ladder_) return absl::OkStatus();
     return AddLadderResults(t, *state_.tournament);
   }));
@@ -220,27 +237,28 @@ absl::Status Contest::End(api::Tournament::State state) {
   return absl::OkStatus();
 }
 
-storage::Ending Contest::Summary() {
+storage::Snapshot HostedRun::Snapshot() {
   const std::scoped_lock lock(mutex_);
   // Rating a large field takes a while, and play waits for it.
-  if (const Duration began = clock_.Now(); !summary_ || began >= summary_due_) {
-    summary_ = Summarise(about_, state_, notices_);
-    summary_due_ = began + 20 * (clock_.Now() - began);
+  if (const Duration began = clock_.Now();
+      !snapshot_ || began >= snapshot_due_) {
+    snapshot_ = TakeSnapshot(about_, state_, notices_);
+    snapshot_due_ = began + 20 * (clock_.Now() - began);
   }
-  return *summary_;
+  return *snapshot_;
 }
 
-std::vector<std::string> Contest::notices() const {
+std::vector<std::string> HostedRun::notices() const {
   const std::scoped_lock lock(mutex_);
   return notices_;
 }
 
-void Contest::Free(const Held& held) {
+void HostedRun::Free(const Held& held) {
   if (held.next <= held.last) free_[held.next] = held.last;
 }
 
 // The time in which any lease was being played.
-void Contest::CountTime(Duration since) {
+void HostedRun::CountTime(Duration since) {
   const Duration from = std::max(since, counted_until_);
   counted_until_ = clock_.Now();
   played_ += duration_cast<std::chrono::microseconds>(counted_until_ - from);

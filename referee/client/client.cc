@@ -1,4 +1,4 @@
-#include "referee/server/client.h"
+#include "referee/client/client.h"
 
 #include <grpcpp/channel.h>
 #include <grpcpp/create_channel.h>
@@ -11,7 +11,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
-#include "referee/server/messages.h"
 #include "referee/text/address.h"
 #include "referee/transport/start_grpc.h"
 
@@ -20,17 +19,21 @@ namespace {
 
 using Message = Client::Message;
 
+std::string MethodPath(const google::protobuf::Descriptor& request) {
+  return absl::StrCat("/", request.file()->service(0)->full_name(), "/",
+                      absl::StripSuffix(request.name(), "Request"));
+}
+
 // On the wire, every kind of call is a stream each way.
 class GrpcStream final : public Client::Stream {
  public:
   GrpcStream(grpc::Channel& channel, const Message& request,
              std::string address, const std::string& token)
       : address_(std::move(address)),
-        path_(absl::StrCat(
-            "/unoref.service.v1.RefereeService/",
-            absl::StripSuffix(request.GetDescriptor()->name(), "Request"))) {
+        path_(MethodPath(*request.GetDescriptor())) {
     if (!token.empty())
       context_.AddMetadata("authorization", "Bearer " + token);
+    // Generated stubs call this too. The public generic stub cannot block.
     stream_.reset(
         grpc::internal::ClientReaderWriterFactory<Message, Message>::Create(
             &channel,

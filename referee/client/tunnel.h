@@ -1,5 +1,5 @@
-#ifndef REFEREE_SERVER_TUNNEL_H_
-#define REFEREE_SERVER_TUNNEL_H_
+#ifndef REFEREE_CLIENT_TUNNEL_H_
+#define REFEREE_CLIENT_TUNNEL_H_
 
 #include <cstdint>
 #include <functional>
@@ -8,7 +8,8 @@
 #include <thread>
 
 #include "referee/system/descriptor.h"
-#include "storage/records.h"
+#include "replay/results.h"
+#include "unoref/service/v1/service.pb.h"
 
 namespace unoref {
 
@@ -41,4 +42,4 @@ class Tunnel {
 
 }  // namespace unoref
 
-#endif  // REFEREE_SERVER_TUNNEL_H_
+#endif  // REFEREE_CLIENT_TUNNEL_H_

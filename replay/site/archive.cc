@@ -1,0 +1,32 @@
+#include "replay/site/archive.h"
+
+#include "replay/site/paging.h"
+
+namespace unoref {
+
+absl::StatusOr<api::ListMatchesResponse> ListMatches(
+    Archive& archive, const api::ListMatchesRequest& request) {
+  const Plan& plan = archive.plan();
+  ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
+  ASSIGN_OR_RETURN(const int after, PageNumber(request.page_token(), 0));
+  MatchFilter filter = {.lost = request.lost(), .faults = request.faults()};
+  if (!request.agent().empty()) {
+    ASSIGN_OR_RETURN(filter.agent,
+                     At("agent", plan.FindAgent(request.agent())));
+  } else if (filter.lost) {
+    return BadInput("lost: it needs an agent");
+  }
+  if (!request.opponent().empty()) {
+    ASSIGN_OR_RETURN(filter.opponent,
+                     At("opponent", plan.FindAgent(request.opponent())));
+  }
+  ASSIGN_OR_RETURN(const MatchPage page, archive.List(filter, after, size));
+  api::ListMatchesResponse response;
+  for (const MatchResult& result : page.matches) {
+    *response.add_matches() = ToMessage(plan, result);
+  }
+  if (page.next) response.set_next_page_token(absl::StrCat(*page.next));
+  return response;
+}
+
+}  // namespace unoref

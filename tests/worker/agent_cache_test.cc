@@ -1,0 +1,35 @@
+#include "referee/worker/agent_cache.h"
+
+#include <gtest/gtest.h>
+
+#include <fstream>
+
+#include "referee/system/files.h"
+#include "referee/worker/upload.h"
+
+namespace unoref {
+namespace {
+
+TEST(AgentCache, EvictsTheOldestAgentThatIsNotInPlay) {
+  namespace fs = std::filesystem;
+  std::string folder = testing::TempDir() + "cache-XXXXXX";
+  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  std::ofstream(folder + "/agent.toml") << "run = 'true'";
+  const std::string upload = Pack(folder).value();
+  AgentCache cache(folder + "/cache");
+  const auto get = [&](const std::string& name) {
+    return cache.Get(name, HashUpload(upload), [&] { return upload; }).value();
+  };
+
+  const AgentCache::Built playing = get("playing");
+  const std::string idle = get("idle").spec.directory;
+  for (int i = 0; i < 300; ++i) get(absl::StrCat("other-", i));
+
+  EXPECT_TRUE(fs::exists(playing.spec.directory));
+  EXPECT_FALSE(fs::exists(idle));
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder + "/cache"), {}), 256);
+  RemoveTree(folder);
+}
+
+}  // namespace
+}  // namespace unoref
