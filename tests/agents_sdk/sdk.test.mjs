@@ -16,7 +16,7 @@ const sdk = require("unoref");
 const { ActionKind, Card, Colour } = sdk;
 
 const SERVICE = "/unoref.agent.v1.AgentService/";
-const COUNTER = `sdk.servePerMatch(() => ({
+const COUNTER = `sdk.serveBots(() => ({
   count: 0,
   decide() { return { action: { kind: 2 }, note: String(++this.count) }; },
   observe() { throw new Error("ignored"); },
@@ -62,7 +62,7 @@ const notes = (answers) => answers.map((answer) => answer.note);
 
 test("cards and actions read as in replays", () => {
   const cards = [Card.RED_5, Card.GREEN_SKIP, Card.YELLOW_REVERSE, Card.BLUE_DRAW_TWO, 93, 94];
-  assert.equal([...cards, 0, 29].map(sdk.nameOf).join(" "), "R5 GS YR B+2 W W+4 ? ?");
+  assert.equal([...cards, 0, 29].map(sdk.textOf).join(" "), "R5 GS YR B+2 W W+4 ? ?");
   assert.deepEqual(cards.map(sdk.pointsOf), [5, 20, 20, 20, 50, 50]);
   assert.deepEqual(cards.map(sdk.colourOf), [1, 2, 4, 3, 0, 0]);
   const actions = {
@@ -112,7 +112,7 @@ test("async decisions never overlap, and a rejection costs one", async (t) => {
 test("a malformed action or a failing factory costs one decision", async (t) => {
   const code = `let made = 0;
     const cards = [[undefined], ["R5"], Array(109).fill(21), [21, 37]];
-    sdk.servePerMatch(() => {
+    sdk.serveBots(() => {
       if (made++ === 0) throw new Error("not yet");
       return { decide: () => ({ kind: 1, cards: cards.shift() }) };
     })`;

@@ -101,7 +101,7 @@ TEST(Sdk, ANoteIsCutAndMendedSoThatItsMessageCanBeDecoded) {
 
 TEST(Sdk, CardsMeanWhatTheyMeanToTheReferee) {
   for (const Card card : kDeck) {
-    EXPECT_EQ(NameOf(card.code()), ToText(card));
+    EXPECT_EQ(TextOf(card.code()), ToText(card));
     EXPECT_EQ(PointsOf(card.code()), card.points());
     EXPECT_EQ(ColourOf(card.code()), static_cast<int>(card.colour()));
   }
@@ -113,7 +113,7 @@ TEST(Sdk, ActionsAreWrittenAsInReplays) {
         "challenge", "catch", "cut B0", "catch cut RS uno"}) {
     Action action;
     ToWire(ParseAction(text), action);
-    EXPECT_EQ(NameOf(action), text);
+    EXPECT_EQ(TextOf(action), text);
   }
 }
 

@@ -24,7 +24,7 @@ class CountingBot final : public sdk::Bot {
     for (const sdk::Action& action : decision.legal()) {
       if (!action.cards().empty() && !action.bluff() &&
           ColourAfter(action) == weak_colour_) {
-        return {action, sdk::NameOf(action.cards(0)) + " is hard to follow"};
+        return {action, sdk::TextOf(action.cards(0)) + " is hard to follow"};
       }
     }
     return decision.legal(0);

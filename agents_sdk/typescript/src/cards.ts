@@ -39,15 +39,16 @@ export function pointsOf(card: Card): number {
   return isBlack(card) ? 50 : 20;
 }
 
-/** As in replays: "R5", "GS", "B+2", "W+4". */
-export function nameOf(card: Card): string {
+function cardText(card: Card): string {
   if (card === Card.UNSPECIFIED || !(card in Card)) return "?";
   return (COLOUR_NAMES[colourOf(card)] ?? "") + (RANK_NAMES[rankOf(card)] ?? "");
 }
 
-/** As in replays: "draw", "play R5 G5", "play W:G uno", "colour R". */
-export function textOf({ kind, cards = [], colour, uno }: ActionInit): string {
-  let text = [KIND_NAMES[kind] ?? "illegal", ...cards.map(nameOf)].join(" ");
+/** As in replays: "R5", "B+2", "W+4"; or "draw", "play W:G uno", "colour R". */
+export function textOf(cardOrAction: Card | ActionInit): string {
+  if (typeof cardOrAction === "number") return cardText(cardOrAction);
+  const { kind, cards = [], colour, uno } = cardOrAction;
+  let text = [KIND_NAMES[kind] ?? "illegal", ...cards.map(cardText)].join(" ");
   if (colour) text += (cards.length > 0 ? ":" : " ") + (COLOUR_NAMES[colour] ?? "?");
   return uno ? `${text} uno` : text;
 }

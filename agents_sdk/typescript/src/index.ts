@@ -14,5 +14,5 @@ export {
 } from "./agent.pb.js";
 export type { Action, Event, Rules, View } from "./agent.pb.js";
 export type { ActionInit, Answer, Bot, Decision, Ending } from "./bot.js";
-export { colourOf, isBlack, nameOf, pointsOf, Rank, rankOf, textOf } from "./cards.js";
-export { serve, servePerMatch, type ServeOptions } from "./serve.js";
+export { colourOf, isBlack, pointsOf, Rank, rankOf, textOf } from "./cards.js";
+export { serve, serveBots, type ServeOptions } from "./serve.js";

@@ -20,14 +20,14 @@ export interface ServeOptions {
  * exits. Do slow set-up, such as loading a model, before the call: no clock runs until then.
  */
 export function serve(decide: Bot["decide"], options?: ServeOptions): void {
-  servePerMatch(() => ({ decide }), options);
+  serveBots(() => ({ decide }), options);
 }
 
 /**
  * Like `serve`, for a bot with memory. A process plays many matches at once, so `makeBot` is called
  * for each match and seat, and its object is dropped when that match is over.
  */
-export function servePerMatch(makeBot: () => Bot, options: ServeOptions = {}): void {
+export function serveBots(makeBot: () => Bot, options: ServeOptions = {}): void {
   const { name = "bot", address = process.env.UNOREF_ADDRESS, capacity = 1024 } = options;
   if (!Number.isInteger(capacity) || capacity < 1 || capacity > 4096) {
     throw new RangeError(`capacity must be a whole number from 1 to 4096, not ${capacity}`);

@@ -5,9 +5,8 @@ import {
   type Bot,
   type Decision,
   type Ending,
-  nameOf,
   pointsOf,
-  servePerMatch,
+  serveBots,
   textOf,
 } from "unoref";
 
@@ -33,7 +32,7 @@ class Probe implements Bot {
     const honest = legal.filter((action) => !action.bluff);
     const plays = honest.filter((action) => action.kind === ActionKind.PLAY);
     const action = plays.length > 0 ? plays[seed % plays.length] : honest[0];
-    const hand = view.hand.map(nameOf).join(" ");
+    const hand = view.hand.map(textOf).join(" ");
 
     if (probe === "throw" && seed % 8 === 0) explode();
     if (probe === "nothing" && seed % 8 === 0) return undefined as never;
@@ -51,4 +50,4 @@ class Probe implements Bot {
   }
 }
 
-servePerMatch(() => new Probe());
+serveBots(() => new Probe());

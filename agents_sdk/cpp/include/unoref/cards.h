@@ -31,7 +31,7 @@ constexpr int PointsOf(int card) {
 }
 
 // As in replays: "R5", "GS", "B+2", "W+4".
-inline std::string NameOf(int card) {
+inline std::string TextOf(int card) {
   if (card == 0 || !agent::v1::Card_IsValid(card)) return "?";
   const std::string colour = std::array{"", "R", "G", "B", "Y"}[ColourOf(card)];
   if (RankOf(card) < kSkip) return colour + std::to_string(RankOf(card));
@@ -39,17 +39,17 @@ inline std::string NameOf(int card) {
 }
 
 // As in replays: "play W:G uno", "colour R", "catch cut R5".
-inline std::string NameOf(const agent::v1::Action& action) {
+inline std::string TextOf(const agent::v1::Action& action) {
   if (!agent::v1::Action::Kind_IsValid(action.kind())) return "?";
-  std::string name = std::array{"?",      "play",     "draw",      "pass",
+  std::string text = std::array{"?",      "play",     "draw",      "pass",
                                 "colour", "accept",   "challenge", "catch",
                                 "cut",    "catch cut"}[action.kind()];
-  for (const int card : action.cards()) name += " " + NameOf(card);
+  for (const int card : action.cards()) text += " " + TextOf(card);
   if (action.colour() != 0 && agent::v1::Colour_IsValid(action.colour())) {
-    name += action.cards().empty() ? ' ' : ':';
-    name += " RGBY"[action.colour()];
+    text += action.cards().empty() ? ' ' : ':';
+    text += " RGBY"[action.colour()];
   }
-  return action.uno() ? name + " uno" : name;
+  return action.uno() ? text + " uno" : text;
 }
 
 }  // namespace unoref::sdk
