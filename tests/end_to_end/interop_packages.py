@@ -3,6 +3,7 @@
 import json
 import os
 import pwd
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,18 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from harness import BUILD, PATIENCE, ROOT, background, http
+from harness import (
+    BUILD,
+    PATIENCE,
+    ROOT,
+    agents,
+    background,
+    code_blocks,
+    faults,
+    http,
+    report,
+    words,
+)
 
 USER = os.geteuid() or pwd.getpwnam("nobody").pw_uid
 
@@ -36,28 +48,56 @@ def installed():
         yield Path(root, "usr")
 
 
-def test_the_deb_alone_does_the_main_jobs_for_a_user_who_is_not_root(installed):
-    with tempfile.TemporaryDirectory(dir="/tmp") as home:
-        os.chown(home, USER, -1)
-        options = {"user": USER, "cwd": home, "env": {"PATH": f"{installed}/bin:/usr/bin:/bin"}}
+def away(*command):
+    """A command that finds the checkout and its build empty, and is not root."""
+    root = os.geteuid() == 0
+    unshare = "unshare --mount" if root else "unshare --mount --map-current-user --keep-caps"
+    drop = f"--reuid {USER} --regid {USER} --clear-groups" if root else "--ambient-caps -all"
+    hide = f'mount -t tmpfs none "$0" && exec setpriv {drop} "$@"'
+    return words(unshare, "sh -c", [hide, ROOT, *command])
 
-        def unoref(line):
-            return output("unoref", *line.split(), **options)
 
-        assert unoref("--version").startswith("unoref 0.")
-        unoref("new python mybot")
-        played = json.loads(unoref("run --agent mybot --agent builtin:careful --matches 4 --json"))
-        assert json.loads(unoref("verify runs/latest --json"))["digest"] == played["digest"]
-        with background(["unoref", "view", "runs/latest", "--http", "0"], **options) as view:
-            url = view.stdout.readline().strip()
-            assert http(url + "/api/tournaments/local")["digest"] == played["digest"]
-        serve = ["unoref", "serve", "--data", "data", "--listen", "0", "--http", "0", "--json"]
-        with background(serve, **options) as server:
-            ready = json.loads(server.stdout.readline())
-            options["env"]["UNOREF_TOKEN"] = Path(ready["token_file"]).read_text()
-            assert unoref(f"submit mybot --server {ready['grpc']}") == "mybot@1\n"
-            server.terminate()
-            assert server.wait() == 0
+@pytest.fixture
+def home(installed, monkeypatch):
+    """Enters a new user's folder, and returns their environment."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        os.chown(folder, USER, -1)
+        monkeypatch.chdir(folder)
+        assert output(*away("ls", "-A", ROOT)) == ""
+        assert output(*away("id", "-u")) != "0\n"
+        yield {"PATH": f"{installed}/bin:{os.defpath}", "HOME": folder}
+
+
+def test_the_deb_alone_does_the_main_jobs_for_a_user_who_is_not_root(home):
+    def unoref(line):
+        return output(*away("unoref", *line.split()), env=home)
+
+    def started(line):
+        return background(away("unoref", *line.split()), env=home)
+
+    assert unoref("--version").startswith("unoref 0.")
+    unoref("new python mybot")
+    played = json.loads(unoref("run --agent mybot --agent builtin:careful --matches 4 --json"))
+    assert json.loads(unoref("verify runs/latest --json"))["digest"] == played["digest"]
+    with started("view runs/latest --http 0") as view:
+        url = view.stdout.readline().strip()
+        assert http(url + "/api/tournaments/local")["digest"] == played["digest"]
+    with started("serve --data data --listen 0 --http 0 --json") as server:
+        ready = json.loads(server.stdout.readline())
+        home["UNOREF_TOKEN"] = Path(ready["token_file"]).read_text()
+        assert unoref(f"submit mybot --server {ready['grpc']}") == "mybot@1\n"
+        server.terminate()
+        assert server.wait() == 0
+
+
+@pytest.mark.parametrize("language", ["typescript", "go", "java", "cpp"])
+def test_the_deb_alone_builds_and_plays_a_bot(home, language):
+    home["PATH"] += ":" + os.path.dirname(shutil.which("node"))
+    output(*away("unoref", "new", language, "bot"), env=home)
+    command = words(
+        "unoref run --matches 2 --json --move-time 10s", agents("bot", "builtin:random")
+    )
+    assert faults(json.loads(output(*away(*command), env=home))) == {"bot": 0, "random": 0}
 
 
 def test_the_deb_depends_on_what_it_needs_and_on_nothing_in_the_checkout(installed):
@@ -88,21 +128,40 @@ def test_the_man_page_and_the_completion_know_every_command(installed):
     assert complete("new", "py") == ["python"]
 
 
-def test_an_outside_cmake_project_builds_a_bot_against_an_installation():
+def test_an_outside_cmake_project_builds_a_bot_against_an_installation(home):
     prefix = Path("prefix").resolve()
     output("cmake", "--install", BUILD, "--prefix", prefix)
-    output(prefix / "bin/unoref", "new", "cpp", "outside")
-    page = (ROOT / "docs/sdks/cpp.md").read_text()
-    Path("outside/CMakeLists.txt").write_text(page.split("```cmake\n")[1].split("```")[0])
-    output("cmake", "-S", "outside", "-B", "built", f"-DCMAKE_PREFIX_PATH={prefix}")
-    output("cmake", "--build", "built")
-    assert "passes" in output(prefix / "bin/unoref", "check", "cmd:built/bot")
+    home["PATH"] = f"{prefix}/bin:{os.defpath}"
+    output(*away("unoref", "new", "cpp", "outside"), env=home)
+    (lists,) = code_blocks("docs/sdks/cpp.md", "cmake")
+    Path("outside/CMakeLists.txt").write_text(lists)
+    script = f"""cmake -S outside -B built -DCMAKE_PREFIX_PATH={prefix}
+        cmake --build built
+        unoref check cmd:built/bot"""
+    assert "passes" in output(*away("sh", "-ec", script), env=home)
 
 
-def test_the_wheel_the_tarball_and_the_jar_are_whole(installed):
+def test_a_bot_runs_on_the_wheel_alone():
     zipfile.ZipFile(package("*.whl")).extractall("site")
     shutil.copy(ROOT / "agents_sdk/python/template/bot.py", ".")
-    bot = f"cmd:PYTHONPATH=site {sys.executable} bot.py"
-    assert "passes" in output(installed / "bin/unoref", "check", bot)
-    assert "package/dist/index.d.ts" in output("tar", "tf", package("*.tgz")).split()
-    assert "unoref/sdk/BotServer.class" in zipfile.ZipFile(package("*.jar")).namelist()
+    assert report("check", [f"cmd:PYTHONPATH=site {sys.executable} bot.py"])["ok"]
+
+
+def test_a_bot_runs_on_the_tarball_alone():
+    Path("package.json").write_text("{}")
+    output("npm", "install", "--no-audit", "--no-fund", package("*.tgz"))
+    Path("bot.mjs").write_text('import { serve } from "unoref"; serve(({ legal }) => legal[0]);')
+    assert report("check", ["cmd:node bot.mjs"])["ok"]
+    assert Path("node_modules/unoref/dist/index.d.ts").exists()
+
+
+def test_a_bot_runs_on_the_jar_and_debians_grpc():
+    jars = [package("*.jar")]
+    for pattern in ("grpc-*", "netty-*", "guava", "protobuf", "perfmark-api", "jctools-core"):
+        jars += Path("/usr/share/java").glob(pattern + ".jar")
+    shutil.copy(ROOT / "agents_sdk/java/template/MyBot.java", ".")
+    command = shlex.join(["java", "-cp", ":".join(map(str, jars)), "MyBot.java"])
+    played = report(
+        "run --matches 2 --move-time 10s", agents("bot=cmd:" + command, "builtin:random")
+    )
+    assert faults(played) == {"bot": 0, "random": 0}
