@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import sceptic
-from harness import ROOT, SINGLE, agents, play, report, snapshot, unoref
+from harness import ROOT, SINGLE, agents, keeps, play, report, snapshot, unoref
 
 BUILTIN = agents("builtin:careful", "builtin:random")
 SEGMENT = Path("run/matches-00000.unolog")
@@ -29,9 +29,10 @@ def test_a_sceptic_redoes_the_deal_digest_and_seal_from_the_format_page():
 
 def test_a_log_of_format_version_1_opens_whole():
     shutil.copytree(ROOT / "tests/formats/v1", "run")
-    expected = json.loads(Path("run/summary.json").read_text())
-    assert report("verify run --seal", expected["seal"])["digest"] == expected["digest"]
-    assert report("standings run") == expected
+    outputs = json.loads(Path("run/outputs.json").read_text())
+    for command, first_line in outputs.items():
+        assert keeps(json.loads(unoref(command).stdout.splitlines()[0]), first_line), command
+    assert report("verify run --seal", outputs["standings run --json"]["seal"])["complete"]
     assert "note: " in unoref("replay run --match 1").stdout
 
 
