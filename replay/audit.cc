@@ -117,7 +117,8 @@ class Auditor {
 absl::StatusOr<RunState> ReadRunFile(const Folder& folder) {
   absl::StatusOr<RunFile> file = RunFile::Read(folder);
   if (absl::IsNotFound(file.status())) {
-    return BadInput("this is not a run folder: it has no ", kRunFile);
+    return BadInput("this is not a run folder: it has no ", kRunFile,
+                    "; give one that unoref run made, such as runs/latest");
   }
   RETURN_IF_ERROR(file.status());
   absl::StatusOr<std::unique_ptr<const Plan>> plan = Plan::Make(file->header());

@@ -35,7 +35,7 @@ absl::StatusOr<Row> ReadColumns(Transaction& t, const std::string& id,
   return OnlyRow(
       t.Query("SELECT " + columns + " FROM tournaments WHERE id = $1",
               {number}),
-      "tournament " + Quoted(id));
+      "tournament " + Quoted(id) + " on this server; see unoref list");
 }
 
 }  // namespace

@@ -30,7 +30,9 @@ struct Flag {
   std::string name;
   Type type;
   std::string value_name;
+  // For a switch, what it does; otherwise, what the value is.
   std::string help;
+  std::string fallback = {};  // In words, for the help.
 };
 
 struct Value {

@@ -28,6 +28,20 @@ inline Flag RunFolderOperand() {
   return {"folder", Flag::Type::kOperand, "DIR", "A run folder"};
 }
 
+inline Flag SpecOperand() {
+  return {"spec", Flag::Type::kOperand, "SPEC",
+          "A bot's folder, or any other SPEC of `unoref run`"};
+}
+
+inline Flag OutFlag() {
+  return {"out", Flag::Type::kText, "DIR", "A new run folder",
+          "runs/<date and time>"};
+}
+
+inline Flag AlwaysJsonFlag() {
+  return {"json", Flag::Type::kSwitch, "", "Print JSON, as it does anyway"};
+}
+
 inline Flag JsonFlag() {
   return {"json", Flag::Type::kSwitch, "", "Print one JSON object"};
 }

@@ -20,10 +20,21 @@ std::string OptionName(const Flag& flag) {
   return IsOperand(flag) ? flag.value_name : "--" + flag.name;
 }
 
+constexpr size_t kHelpColumn = 24;
+
+std::string HelpOf(const Flag& flag) {
+  const std::string help = Wrapped(flag.help, 80 - kHelpColumn);
+  if (flag.fallback.empty()) return help;
+  const std::string fallback = "(default: " + flag.fallback + ")";
+  const size_t last_line = help.size() - (help.rfind('\n') + 1);
+  const bool fits = kHelpColumn + last_line + 1 + fallback.size() <= 80;
+  return help + (fits ? " " : "\n") + fallback;
+}
+
 class Help final : public CLI::Formatter {
  public:
   Help() {
-    column_width(24);
+    column_width(kHelpColumn);
     label("Positionals", "Arguments");
     label("OPTIONS", "FLAGS");
     label("SUBCOMMAND", "COMMAND");
@@ -36,11 +47,11 @@ class Help final : public CLI::Formatter {
 
 void Declare(const Flag& flag, CLI::App& app) {
   if (flag.type == Type::kSwitch) {
-    app.add_flag(OptionName(flag))->description(flag.help)->group("Flags");
+    app.add_flag(OptionName(flag))->description(HelpOf(flag))->group("Flags");
     return;
   }
   CLI::Option* option = app.add_option(OptionName(flag))
-                            ->description(flag.help)
+                            ->description(HelpOf(flag))
                             ->type_name(flag.value_name)
                             ->group("Flags");
   if (flag.type == Type::kRest) app.positionals_at_end();
@@ -53,7 +64,7 @@ void Declare(const Flag& flag, CLI::App& app) {
 }
 
 absl::Status Unexpected(const Command& command, const std::string& word) {
-  if (!absl::StartsWith(word, "--")) {
+  if (!absl::StartsWith(word, "-")) {
     return BadInput("unexpected argument ", Quoted(word),
                     "; put a value with spaces in quotes");
   }
@@ -107,6 +118,11 @@ absl::StatusOr<int> Dispatch(const std::vector<CommandGroup>& groups, int argc,
                             command.summary);
     }
   }
+  if (first == "help" && argc == 3) {
+    std::string help = "--help";
+    std::array words = {argv[0], argv[2], help.data()};
+    return Dispatch(groups, words.size(), words.data());
+  }
   if (argc == 1 || first == "--help" || first == "-h" || first == "help") {
     (argc == 1 ? std::cerr : std::cout)
         << "A tournament referee and replay service for UNO bots\n"
@@ -130,6 +146,10 @@ absl::StatusOr<int> Dispatch(const std::vector<CommandGroup>& groups, int argc,
   } catch (const CLI::CallForHelp&) {
     std::cout << app.help();
     return kDone;
+  } catch (const CLI::ArgumentMismatch& error) {
+    const absl::string_view text = error.what();
+    return BadInput(text.substr(0, text.find(':')),
+                    " needs a value; see unoref ", command.name, " --help");
   } catch (const CLI::Error& error) {
     return BadInput(error.what(), "; see unoref ", command.name, " --help");
   }

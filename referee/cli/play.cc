@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <thread>
 
+#include "referee/cli/agent_news.h"
 #include "referee/cli/progress.h"
 #include "referee/cli/run_folder.h"
 #include "referee/status.h"
-#include "referee/system/capped_output.h"
 #include "referee/system/cores.h"
 #include "referee/text/display.h"
 #include "referee/transport/switchboard.h"
@@ -44,7 +44,9 @@ class Referee {
         specs_(specs),
         debug_(plan_.header.move_time_micros() == 0),
         run_(folder, state),
-        progress_(state.tournament->finished(), /*enabled=*/!debug_) {
+        progress_(state.tournament->finished(), /*enabled=*/!debug_),
+        outputs_(OutputPaths()),
+        news_(plan_, outputs_, progress_) {
     Driver::Settings settings = {.entrants = {},
                                  .timing = plan_.timing(),
                                  .concurrency = debug_ ? 1 : concurrency};
@@ -117,16 +119,15 @@ class Referee {
         if (status.ok() && played() - state_.file.played() >= seconds(1)) {
           status = state_.file.RecordTime(folder_, played());
         }
-        SayNotices();
+        news_.Tell(run_.TakeNotices());
         progress_.Draw(*state_.tournament, clock_.Now() - began);
       }
       run_.Stop();
     }
     RETURN_IF_ERROR(status);
     RETURN_IF_ERROR(run_.Close(played()));
-    SayNotices();
-    SayDropped();
-    SayExceptions();
+    news_.Tell(run_.TakeNotices());
+    news_.TellAtEnd(*drivers_[0]);
     if (state_.tournament->complete()) return absl::OkStatus();
     if (network_) RETURN_IF_ERROR(network_->status());
     return absl::CancelledError(absl::StrCat(
@@ -135,17 +136,21 @@ class Referee {
   }
 
  private:
-  std::string OutputPath(int agent) const {
-    if (debug_ || specs_[agent].command.empty()) return "";
-    return std::filesystem::path(folder_.path()) / kAgentsFolder /
-           (plan_.name(agent) + ".log");
+  std::vector<std::string> OutputPaths() const {
+    std::vector<std::string> paths(plan_.agents());
+    for (int agent = 0; agent < plan_.agents(); ++agent) {
+      if (debug_ || specs_[agent].command.empty()) continue;
+      paths[agent] = std::filesystem::path(folder_.path()) / kAgentsFolder /
+                     (plan_.name(agent) + ".log");
+    }
+    return paths;
   }
 
   std::unique_ptr<Switchboard> MakeNetwork() const {
     std::vector<Endpoint> endpoints;
     endpoints.reserve(specs_.size());
     for (int agent = 0; agent < plan_.agents(); ++agent) {
-      const std::filesystem::path path = OutputPath(agent);
+      const std::filesystem::path path = outputs_[agent];
       std::error_code reported_on_opening;
       std::filesystem::create_directory(path.parent_path(),
                                         reported_on_opening);
@@ -174,41 +179,6 @@ class Referee {
     driver.StoreAll();
   }
 
-  void SayNotices() {
-    for (const auto& [agent, text, note] : run_.TakeNotices()) {
-      // A bot that crashes without end need not fill the screen.
-      const int count = ++notices_[agent];
-      if (count > 5 && !text.ends_with("retired")) continue;
-      std::string message =
-          absl::StrCat("Agent ", plan_.name(agent), " ", Printable(text));
-      const std::string path = count == 1 ? OutputPath(agent) : "";
-      if (!path.empty()) absl::StrAppend(&message, " (its output: ", path, ")");
-      message += OutputAbout(path, note);
-      progress_.Say(message);
-    }
-  }
-
-  void SayDropped() const {
-    for (int agent = 0; agent < plan_.agents(); ++agent) {
-      const Line* line = drivers_[0]->line(agent);
-      if (line == nullptr || line->dropped() == 0) continue;
-      progress_.Say(absl::StrCat("Dropped ", Count(line->dropped(), "answer"),
-                                 " from ", plan_.name(agent),
-                                 ": late, repeated or with an unknown id"));
-    }
-  }
-
-  // Those that cost no decision, and so brought no notice.
-  void SayExceptions() const {
-    for (int agent = 0; agent < plan_.agents(); ++agent) {
-      if (notices_.contains(agent)) continue;
-      if (const std::string lines = FirstException(OutputPath(agent));
-          !lines.empty()) {
-        progress_.Say("Agent " + plan_.name(agent) + " printed:" + lines);
-      }
-    }
-  }
-
   DiskFolder& folder_;
   RunState& state_;
   const Plan& plan_;
@@ -217,7 +187,8 @@ class Referee {
   const SteadyClock clock_;
   Run run_;
   Progress progress_;
-  std::map<int, int> notices_;
+  const std::vector<std::string> outputs_;
+  AgentNews news_;
   std::unique_ptr<Switchboard> network_;
   std::vector<std::unique_ptr<Driver>> drivers_;
 };

@@ -33,7 +33,8 @@ absl::Status Receive(Client::Stream& stream,
 
 Flag ServerFlag() {
   return {"server", Flag::Type::kText, "ADDRESS",
-          "HOST:PORT or tls://HOST:PORT ($UNOREF_SERVER)"};
+          "HOST:PORT or tls://HOST:PORT, called with $UNOREF_TOKEN",
+          "$UNOREF_SERVER"};
 }
 
 Flag TournamentOperand() {
@@ -41,8 +42,8 @@ Flag TournamentOperand() {
 }
 
 Flag AgentNameFlag() {
-  return {"name", Flag::Type::kText, "NAME",
-          "The agent's name (after its folder)"};
+  return {"name", Flag::Type::kText, "NAME", "The agent's name",
+          "that of its folder"};
 }
 
 absl::StatusOr<std::unique_ptr<Client>> OpenClient(const Arguments& arguments) {

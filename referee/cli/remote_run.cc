@@ -117,7 +117,8 @@ bool IsForServer(const Arguments& arguments) {
 
 absl::StatusOr<int> RunOnServer(const stored::Header& header,
                                 const Arguments& arguments) {
-  if (arguments.Switch("debug")) return BadInput("--debug is not for a server");
+  if (arguments.Switch("debug"))
+    return BadInput("--debug is not for a server; debug the bot's folder here");
   if (const Value* out = arguments.Find("out"))
     RETURN_IF_ERROR(NewRunFolder::Check(out->path()));
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));

@@ -59,11 +59,12 @@ absl::StatusOr<microseconds> ParsePositive(const std::string& text) {
 }  // namespace
 
 Flag MoveTimeFlag() {
-  return {"move-time", kText, "TIME", "For one decision (1s)"};
+  return {"move-time", kText, "TIME", "The time for one decision", "1s"};
 }
 
 Flag StartTimeFlag() {
-  return {"start-time", kText, "TIME", "For an agent to come up (30s)"};
+  return {"start-time", kText, "TIME", "The time for an agent to come up",
+          "30s"};
 }
 
 Flag SandboxFlag() {
@@ -71,27 +72,33 @@ Flag SandboxFlag() {
 }
 
 Flag ConcurrencyFlag() {
-  return {"concurrency", kNumber, "N",
-          "Matches in progress at once (chosen for speed)"};
+  return {"concurrency", kNumber, "N", "The matches in progress at once",
+          "chosen for speed"};
 }
 
 std::vector<Flag> PlayFlags() {
   return {
-      {"rules", kText, "PRESET", "classic, official or party (classic)"},
-      {"rule", kTable, "KEY=VALUE", "Change one option; repeat for more"},
-      {"seed", kText, "TEXT", "For practice: the same seed, the same deals"},
-      {"secret-file", kText, "FILE", "For a contest: from `unoref secret`"},
+      {"rules", kText, "PRESET", "classic, official or party", "classic"},
+      {"rule", kTable, "KEY=VALUE",
+       "An option to change in the rules; repeat for each"},
+      {"seed", kText, "TEXT",
+       "A seed for practice, which always gives the same deals",
+       "a fresh secret"},
+      {"secret-file", kText, "FILE",
+       "A contest's secret, from `unoref secret`"},
       {"beacon", kText, "TEXT", "A public value to mix into the secret"},
       MoveTimeFlag(),
       StartTimeFlag(),
       SandboxFlag(),
-      {"strict", kSwitch, "", "One open decision for each agent"},
-      {"debug", kSwitch, "", "No clock, one match at a time, agents' output"},
-      {"fault-limit", kNumber, "N", "Faults that forfeit a match (10)"},
+      {"strict", kSwitch, "",
+       "Ask each agent one decision at a time, so that each is timed exactly"},
+      {"debug", kSwitch, "",
+       "Stop the clock, play one match at a time, and show the agents' output"},
+      {"fault-limit", kNumber, "N", "The faults that forfeit a match", "10"},
       {"keep-going", kSwitch, "", "Retire an agent that does not start"},
       ConcurrencyFlag(),
       {"dry-run", kSwitch, "", "Say what would be played, and stop"},
-      {"out", kText, "DIR", "The run folder (runs/<date and time>)"},
+      OutFlag(),
       JsonFlag(),
   };
 }

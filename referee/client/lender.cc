@@ -21,7 +21,8 @@ class LocalAgent {
     if (spec_.address) {
       if (Descriptor link = ConnectTo(*spec_.address, kDialTime); link.valid())
         return link;
-      return BadInput("nothing listens at the address of agent ", spec_.stem);
+      return BadInput("nothing listens at the address of agent ", spec_.stem,
+                      "; start it first");
     }
     for (bool fresh = false;; std::this_thread::sleep_for(10ms)) {
       if (!started_) {

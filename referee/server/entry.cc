@@ -61,7 +61,8 @@ absl::Status AddAgents(const Caller& caller,
                        const api::CreateTournamentRequest& request,
                        const Agents& agents, stored::Header& header) {
   if (request.agents_size() > kMaxAgents) {
-    return BadInput("the limit is ", WithCommas(kMaxAgents), " agents");
+    return BadInput("there are ", request.agents_size(),
+                    " agents; the limit is ", WithCommas(kMaxAgents));
   }
   std::vector<std::string> stems;
   std::set<std::string> specs;

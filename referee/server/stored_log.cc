@@ -12,7 +12,9 @@ namespace unoref {
 absl::Status CheckMatchLength(const Options& options) {
   if (int64_t{options.max_turns} * options.max_rounds <= 400'000)
     return absl::OkStatus();
-  return BadInput("on a server, max_turns times max_rounds is at most 400,000");
+  return BadInput(
+      "on a server, max_turns times max_rounds is at most 400,000; lower one "
+      "with --rule");
 }
 
 absl::StatusOr<RunState> ReadStoredRun(std::string run_file) {

@@ -144,7 +144,8 @@ absl::StatusOr<api::RevokeUserResponse> Users::Revoke(
     return storage::RevokeUser(t, request.name());
   }));
   if (found) return api::RevokeUserResponse();
-  return absl::NotFoundError("there is no user " + Quoted(request.name()));
+  return absl::NotFoundError("there is no user " + Quoted(request.name()) +
+                             "; see unoref user list");
 }
 
 absl::StatusOr<api::ListUsersResponse> Users::List(

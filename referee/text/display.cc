@@ -76,20 +76,27 @@ std::string FormatDuration(std::chrono::microseconds duration) {
   return absl::StrFormat("%.0fs", micros / 1e6);
 }
 
+std::string Wrapped(absl::string_view text, size_t width,
+                    absl::string_view indent) {
+  std::string lines;
+  size_t column = 0;
+  for (const absl::string_view word : absl::StrSplit(text, ' ')) {
+    if (column > 0 && column + DisplayWidth(word) > width) {
+      absl::StrAppend(&lines, "\n", indent);
+      column = 0;
+    }
+    absl::StrAppend(&lines, column > 0 ? " " : "", word);
+    column += DisplayWidth(word) + 1;
+  }
+  return lines;
+}
+
 std::string FormatLabelled(const std::vector<std::vector<std::string>>& rows) {
-  constexpr size_t kIndent = 12;
+  const std::string indent(12, ' ');
   std::string text;
   for (const std::vector<std::string>& row : rows) {
-    std::string line = "  " + row[0];
-    line.resize(kIndent - 1, ' ');
-    for (const absl::string_view word : absl::StrSplit(row[1], ' ')) {
-      if (line.size() > kIndent &&
-          DisplayWidth(line) + 1 + DisplayWidth(word) > 80) {
-        text += std::exchange(line, std::string(kIndent - 1, ' ')) + "\n";
-      }
-      absl::StrAppend(&line, " ", word);
-    }
-    text += line + "\n";
+    absl::StrAppendFormat(&text, "  %-10s%s\n", row[0],
+                          Wrapped(row[1], 80 - indent.size(), indent));
   }
   return text;
 }

@@ -31,6 +31,11 @@ std::string Count(int64_t number, absl::string_view noun);
 // Three significant digits and a unit: "85us", "1.25s".
 std::string FormatDuration(std::chrono::microseconds duration);
 
+// Breaks lines at spaces to fit `width`, and begins all but the first with
+// `indent`.
+std::string Wrapped(absl::string_view text, size_t width,
+                    absl::string_view indent = "");
+
 // Rows of a label and its text, indented, with the text wrapped to 80 columns.
 std::string FormatLabelled(const std::vector<std::vector<std::string>>& rows);
 

@@ -18,7 +18,8 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         ("run", "needs at least 2 agents, not 0"),
         (f"{TWO} --seats 3", "needs at least 3 agents, not 2"),
         (f"{TWO} --seats 11", "--seats: '11' is not a whole number from 2 to 10"),
-        (f"{TWO} --seats", "--seats"),
+        (f"{TWO} --seats", "--seats needs a value"),
+        (f"{TWO} -matches 5", "did you mean '--matches'?"),
         (f"{TWO} --matchs 5", "did you mean '--matches'?"),
         (f"{TWO} --move_time 1s", "did you mean '--move-time'?"),
         (f"{TWO} --matches 0", "--matches: '0'"),
@@ -109,6 +110,14 @@ def test_every_command_has_help_that_fits_a_terminal():
     for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
         assert "Usage: unoref " in text
         assert max(map(len, text.splitlines())) <= 80
+    assert unoref("help run").stdout == unoref("run --help").stdout
+
+
+def test_every_released_command_keeps_its_flags():
+    for line in (ROOT / "tests/formats/flags.txt").read_text().splitlines():
+        command, *flags = line.split()
+        offered = re.findall(r"^  (--[\w-]+)", unoref(command, "--help").stdout, re.MULTILINE)
+        assert set(flags) <= set(offered), command
 
 
 def test_the_version_is_that_of_every_sdk():

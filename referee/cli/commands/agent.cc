@@ -40,10 +40,10 @@ Command AgentCommand() {
   return {"agent",
           "Serve a built-in bot over gRPC",
           {{"name", Flag::Type::kOperand, "NAME", "random, careful or search"},
-           {"listen", Flag::Type::kText, "ADDRESS",
-            "HOST:PORT or unix:PATH ($UNOREF_ADDRESS)"},
+           {"listen", Flag::Type::kText, "ADDRESS", "HOST:PORT or unix:PATH",
+            "$UNOREF_ADDRESS"},
            {"delay", Flag::Type::kText, "TIME",
-            "Think this long for each decision"}},
+            "The time to think over each decision", "0s"}},
           ServeBot};
 }
 

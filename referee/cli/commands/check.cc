@@ -27,17 +27,16 @@ absl::StatusOr<int> Check(const Arguments& arguments) {
 }  // namespace
 
 Command CheckCommand() {
-  return {
-      "check",
-      "Put every kind of prompt to a bot, and report what it gets wrong",
-      {{"spec", Flag::Type::kOperand, "SPEC",
-        "A folder, or any other SPEC of `unoref run`"},
-       MoveTimeFlag(),
-       StartTimeFlag(),
-       SandboxFlag(),
-       {"debug", Flag::Type::kSwitch, "", "No clock; show the bot's output"},
-       JsonFlag()},
-      Check};
+  return {"check",
+          "Put every kind of prompt to a bot, and report what it gets wrong",
+          {SpecOperand(),
+           MoveTimeFlag(),
+           StartTimeFlag(),
+           SandboxFlag(),
+           {"debug", Flag::Type::kSwitch, "",
+            "Stop the clock, and show the bot's output"},
+           JsonFlag()},
+          Check};
 }
 
 }  // namespace unoref

@@ -43,12 +43,12 @@ absl::StatusOr<int> Compare(const Arguments& arguments) {
 Command CompareCommand() {
   std::vector<Flag> flags = {
       {"new", kOperand, "NEW", "The bot to test, as [NAME=]SPEC"},
-      {"old", kOperand, "OLD", "The bot to beat"},
-      {"elo0", kNumber, "ELO", "A lead that counts as not better (0)"},
-      {"elo1", kNumber, "ELO", "A lead that counts as better (10)"},
-      {"matches", kNumber, "N", "Give up after this many (50000)"},
-      {"seats", kNumber, "N", "Always 2"},
-      {"paired", kSwitch, "", "Always on"},
+      {"old", kOperand, "OLD", "The bot to beat, as [NAME=]SPEC"},
+      {"elo0", kNumber, "ELO", "A lead that counts as not better", "0"},
+      {"elo1", kNumber, "ELO", "A lead that counts as better", "10"},
+      {"matches", kNumber, "N", "The most matches to play", "50000"},
+      {"seats", kNumber, "N", "The seats at a table, which must be 2"},
+      {"paired", kSwitch, "", "Play each deal twice, as it does anyway"},
   };
   for (const Flag& flag : PlayFlags()) flags.push_back(flag);
   return {"compare", "Play paired deals until it is clear if NEW beats OLD",

@@ -42,11 +42,7 @@ absl::StatusOr<int> Connect(const Arguments& arguments) {
 Command ConnectCommand() {
   return {"connect",
           "Lend a server a bot that runs on this machine",
-          {{"spec", Flag::Type::kOperand, "SPEC",
-            "A folder, or any other SPEC of `unoref run`"},
-           AgentNameFlag(),
-           ServerFlag(),
-           JsonFlag()},
+          {SpecOperand(), AgentNameFlag(), ServerFlag(), JsonFlag()},
           Connect};
 }
 

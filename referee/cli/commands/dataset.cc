@@ -23,8 +23,9 @@ Command DatasetCommand() {
   return {"dataset",
           "Print every decision as a line of JSON, to train a bot on",
           {RunFolderOperand(),
-           {"agent", Flag::Type::kText, "NAME", "Only this agent's decisions"},
-           {"json", Flag::Type::kSwitch, "", "Always on"}},
+           {"agent", Flag::Type::kText, "NAME",
+            "The agent whose decisions to print", "all"},
+           AlwaysJsonFlag()},
           PrintDataset};
 }
 

@@ -26,11 +26,7 @@ absl::StatusOr<int> ExportRun(const Arguments& arguments) {
 Command ExportCommand() {
   return {"export",
           "Copy a server's finished tournament to a run folder",
-          {TournamentOperand(),
-           {"out", Flag::Type::kText, "DIR",
-            "The new run folder (runs/<date and time>)"},
-           ServerFlag(),
-           JsonFlag()},
+          {TournamentOperand(), OutFlag(), ServerFlag(), JsonFlag()},
           ExportRun};
 }
 

@@ -74,8 +74,8 @@ Command JudgeCommand() {
   return {"judge",
           "Print the state that each written case leads to",
           {{"file", Flag::Type::kOperand, "FILE",
-            "One JSON case a line; - is standard input"},
-           JsonFlag()},
+            "A file of one JSON case a line, or - for standard input"},
+           AlwaysJsonFlag()},
           JudgeFile};
 }
 

@@ -30,7 +30,8 @@ absl::StatusOr<int> PrintLogs(const Arguments& arguments) {
 Command LogsCommand() {
   return {"logs",
           "Print what your agent on a server printed",
-          {{"agent", Flag::Type::kOperand, "NAME", "NAME, or NAME@VERSION"},
+          {{"agent", Flag::Type::kOperand, "NAME",
+            "The agent, as NAME or NAME@VERSION"},
            ServerFlag(),
            JsonFlag()},
           PrintLogs};

@@ -79,10 +79,11 @@ Command MatchesCommand() {
   return {"matches",
           "List a run's matches, to find the one to look at",
           {RunFolderOperand(),
-           {"agent", kText, "NAME", "Only this agent's matches"},
-           {"lost", kSwitch, "", "Only those that the agent lost"},
+           {"agent", kText, "NAME", "The agent whose matches to list", "all"},
+           {"lost", kSwitch, "", "List only those that the agent lost"},
            {"faults", kSwitch, "",
-            "Only those with a fault or a forfeit (by the agent)"},
+            "List only those with a fault or a forfeit, by the agent if one is "
+            "given"},
            JsonFlag()},
           ListMatches};
 }

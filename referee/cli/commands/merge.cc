@@ -137,8 +137,7 @@ Command MergeCommand() {
   return {"merge",
           "Join the shards of a tournament into one run",
           {{"folders", Flag::Type::kOperands, "DIR", "The shards' run folders"},
-           {"out", Flag::Type::kText, "DIR",
-            "The new run folder (runs/<date and time>)"},
+           OutFlag(),
            JsonFlag()},
           Merge};
 }

@@ -97,19 +97,21 @@ absl::StatusOr<int> Replay(const Arguments& arguments) {
 }  // namespace
 
 Command ReplayCommand() {
-  return {"replay",
-          "Show one match, move by move",
-          {RunFolderOperand(),
-           {"match", kNumber, "N", "The match, from 1"},
-           {"seat", kNumber, "S", "Show only what this seat knew, from 0"},
-           {"cases", kSwitch, "", "Print each round as a case for `judge`"},
-           {"html", kText, "FILE", "Write one file that opens in a browser"},
-           {"ask", kText, "SPEC",
-            "Put the seat's decisions to this bot, and show\n"
-            "where it answers differently"},
-           {"debug", kSwitch, "", "With --ask: no clock, for breakpoints"},
-           JsonFlag()},
-          Replay};
+  return {
+      "replay",
+      "Show one match, move by move",
+      {RunFolderOperand(),
+       {"match", kNumber, "N", "The match, counted from 1"},
+       {"seat", kNumber, "S",
+        "The seat whose knowledge to show, counted from 0", "all"},
+       {"cases", kSwitch, "", "Print each round as a case for `unoref judge`"},
+       {"html", kText, "FILE", "A file to write, which opens in a browser"},
+       {"ask", kText, "SPEC",
+        "A bot to put the seat's decisions to, to see where it answers "
+        "differently"},
+       {"debug", kSwitch, "", "Stop the clock for --ask"},
+       JsonFlag()},
+      Replay};
 }
 
 }  // namespace unoref

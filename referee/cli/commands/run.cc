@@ -82,21 +82,25 @@ Command RunCommand() {
       {"file", kOptionalOperand, "FILE",
        "A TOML file whose keys are these flags"},
       {"agent", kList, "[NAME=]SPEC",
-       "Repeat for each agent. SPEC is builtin:random,\n"
-       "builtin:careful, builtin:search, cmd:COMMAND, a\n"
-       "folder, HOST:PORT, unix:PATH or tls://HOST:PORT"},
-      {"format", kText, "NAME",
-       "round-robin, gauntlet, swiss or knockout (round-robin)"},
-      {"seats", kNumber, "N", "At a table, 2 to 10 (2)"},
+       "An agent; repeat for each. SPEC is a bot's folder, builtin:random, "
+       "builtin:careful, builtin:search, cmd:COMMAND, HOST:PORT, unix:PATH or "
+       "tls://HOST:PORT"},
+      {"format", kText, "NAME", "round-robin, gauntlet, swiss or knockout",
+       "round-robin"},
+      {"seats", kNumber, "N", "The seats at a table, from 2 to 10", "2"},
       {"matches", kNumber, "N",
-       "The least for each agent; in gauntlet, each opponent;\n"
-       "in swiss and knockout, a table in a stage (100)"},
-      {"stages", kNumber, "N", "For swiss (log2 of the agents, rounded up)"},
+       "The fewest matches for each agent; in a gauntlet, for each opponent; "
+       "in a swiss or a knockout, for each table of a stage",
+       "100"},
+      {"stages", kNumber, "N", "The stages of a swiss",
+       "log2 of the agents, rounded up"},
       {"paired", kSwitch, "", "Play each deal again with the seats rotated"},
-      {"shard", kText, "I/N", "Play the deals whose number mod N is I"},
+      {"shard", kText, "I/N",
+       "A part to play: the deals whose number mod N is I"},
       {"server", kText, "ADDRESS",
-       "Play there; a SPEC may then be NAME[@VERSION]"},
-      {"all", kSwitch, "", "On a server: enter every agent's latest version"},
+       "A server to play on, where a SPEC may be NAME[@VERSION]"},
+      {"all", kSwitch, "",
+       "Enter the latest version of every agent on the server"},
   };
   for (const Flag& flag : PlayFlags()) flags.push_back(flag);
   return {"run", "Play a tournament and print the standings", flags,

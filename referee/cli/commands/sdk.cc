@@ -26,7 +26,8 @@ Command SdkCommand() {
           "Build or start the bot in this folder, as its agent.toml does",
           {LanguageOperand(),
            {"step", Flag::Type::kRest, "STEP",
-            "check, build, or (python, typescript, java) run ..."}},
+            "check or build; for python, typescript and java, also run and its "
+            "arguments"}},
           RunTool};
 }
 

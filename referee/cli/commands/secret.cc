@@ -36,7 +36,7 @@ Command SecretCommand() {
   return {"secret",
           "Make a contest's secret, and print the commitment to publish",
           {{"file", Flag::Type::kOperand, "FILE", "A new file for the secret"},
-           JsonFlag()},
+           AlwaysJsonFlag()},
           MakeSecret};
 }
 

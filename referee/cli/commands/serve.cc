@@ -71,23 +71,26 @@ absl::StatusOr<int> Serve(const Arguments& arguments) {
 }  // namespace
 
 Command ServeCommand() {
-  return {
-      "serve",
-      "Host tournaments, with users, submissions and a ladder",
-      {{"data", kText, "DIR", "A folder for the server's files"},
-       {"database", kText, "URL", "A PostgreSQL to use (a private one in DIR)"},
-       {"listen", kText, "ADDRESS", "For gRPC (127.0.0.1:8107)"},
-       {"http", kText, "ADDRESS",
-        "For the pages (127.0.0.1:8108, or else a free port)"},
-       {"tls-cert", kText, "FILE", "With --tls-key, turns on TLS for both"},
-       {"tls-key", kText, "FILE", "The certificate's key, in PEM"},
-       {"ladder", kSwitch, "", "Play the ladder when idle"},
-       {"no-worker", kSwitch, "", "Leave the matches to `unoref worker`"},
-       {"max-uploads", kNumber, "N", "For a user, in an hour (60)"},
-       {"max-stored", kNumber, "MIB", "Of a user's agents and logs (1024)"},
-       {"max-queued", kNumber, "N", "A user's matches that wait (100000)"},
-       JsonFlag()},
-      Serve};
+  return {"serve",
+          "Host tournaments, with users, submissions and a ladder",
+          {{"data", kText, "DIR", "A folder for the server's files"},
+           {"database", kText, "URL", "A PostgreSQL to use",
+            "a private one in DIR"},
+           {"listen", kText, "ADDRESS", "HOST:PORT for gRPC", "127.0.0.1:8107"},
+           {"http", kText, "ADDRESS", "HOST:PORT for the pages",
+            "127.0.0.1:8108, or else a free port"},
+           {"tls-cert", kText, "FILE",
+            "A certificate in PEM, to serve both with TLS"},
+           {"tls-key", kText, "FILE", "The certificate's key, in PEM"},
+           {"ladder", kSwitch, "", "Play the ladder when idle"},
+           {"no-worker", kSwitch, "", "Leave the matches to `unoref worker`"},
+           {"max-uploads", kNumber, "N", "A user's uploads in an hour", "60"},
+           {"max-stored", kNumber, "MIB",
+            "A user's stored agents and logs, in MiB", "1024"},
+           {"max-queued", kNumber, "N",
+            "A user's matches that wait to be played", "100000"},
+           JsonFlag()},
+          Serve};
 }
 
 }  // namespace unoref

@@ -33,7 +33,8 @@ absl::Status AddUsers(Client& client, const Arguments& arguments) {
 }
 
 absl::Status RevokeUsers(Client& client, const Arguments& arguments) {
-  if (!arguments.Has("names")) return BadInput("give the NAME to revoke");
+  if (!arguments.Has("names"))
+    return BadInput("give 1 or more names, as in: unoref user revoke ada");
   Json json;
   for (const Value& name : arguments.All("names")) {
     api::RevokeUserRequest request;
@@ -75,15 +76,16 @@ absl::StatusOr<int> ManageUsers(const Arguments& arguments) {
 }  // namespace
 
 Command UserCommand() {
-  return {
-      "user",
-      "Make, revoke and list a server's tokens",
-      {{"verb", Flag::Type::kOperand, "VERB", "add, revoke or list"},
-       {"names", Flag::Type::kOptionalOperands, "NAME", "The users"},
-       {"worker", Flag::Type::kSwitch, "", "Add tokens for `unoref worker`"},
-       ServerFlag(),
-       JsonFlag()},
-      ManageUsers};
+  return {"user",
+          "Make, revoke and list a server's tokens",
+          {{"verb", Flag::Type::kOperand, "VERB", "add, revoke or list"},
+           {"names", Flag::Type::kOptionalOperands, "NAME",
+            "The users to add or revoke"},
+           {"worker", Flag::Type::kSwitch, "",
+            "Make tokens for `unoref worker`, not for people"},
+           ServerFlag(),
+           JsonFlag()},
+          ManageUsers};
 }
 
 }  // namespace unoref

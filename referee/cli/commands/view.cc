@@ -48,8 +48,8 @@ Command ViewCommand() {
   return {"view",
           "Serve a run's standings and replays, for a browser",
           {RunFolderOperand(),
-           {"http", Flag::Type::kText, "ADDRESS",
-            "HOST:PORT (127.0.0.1:8108, or else a free port)"},
+           {"http", Flag::Type::kText, "ADDRESS", "HOST:PORT for the pages",
+            "127.0.0.1:8108, or else a free port"},
            JsonFlag()},
           ServePages};
 }

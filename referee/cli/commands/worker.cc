@@ -59,8 +59,8 @@ Command WorkerCommand() {
   return {"worker",
           "Play a server's matches on this machine",
           {ServerFlag(),
-           {"data", Flag::Type::kText, "DIR",
-            "A folder for built agents (a temporary one)"},
+           {"data", Flag::Type::kText, "DIR", "A folder for built agents",
+            "a temporary one"},
            JsonFlag()},
           Work};
 }

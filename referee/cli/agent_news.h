@@ -1,0 +1,37 @@
+#ifndef REFEREE_CLI_AGENT_NEWS_H_
+#define REFEREE_CLI_AGENT_NEWS_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "referee/cli/progress.h"
+#include "referee/match/driver.h"
+#include "referee/tournament/plan.h"
+
+namespace unoref {
+
+// Tells the user of a run's trouble with its agents, in their own words where
+// they printed any.
+class AgentNews {
+ public:
+  // `outputs` has the file of each agent's output, or "".
+  AgentNews(const Plan& plan, std::vector<std::string> outputs,
+            const Progress& progress)
+      : plan_(plan), outputs_(std::move(outputs)), progress_(progress) {}
+
+  void Tell(const std::vector<AgentNotice>& notices);
+
+  // What cost no decision, and so brought no notice.
+  void TellAtEnd(const Driver& driver) const;
+
+ private:
+  const Plan& plan_;
+  const std::vector<std::string> outputs_;
+  const Progress& progress_;
+  std::map<int, int> counts_;  // Of notices, by agent.
+};
+
+}  // namespace unoref
+
+#endif  // REFEREE_CLI_AGENT_NEWS_H_
