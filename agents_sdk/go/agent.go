@@ -4,7 +4,7 @@
 //	func main() {
 //		unoref.Serve(func(decision *unoref.Decision) unoref.Answer {
 //			return unoref.Answer{Action: decision.Legal[0]}
-//		}, unoref.Options{})
+//		}, unoref.ServeOptions{})
 //	}
 //
 // A bot's code gets one call at a time, in order of arrival. A panic is printed
@@ -44,8 +44,8 @@ type Observer interface {
 	Observe(ending *Ending)
 }
 
-// Options says how to serve. A field that is left out takes its default.
-type Options struct {
+// ServeOptions says how to serve. A field that is left out takes its default.
+type ServeOptions struct {
 	// Name is what the bot calls itself. The default is "bot".
 	Name string
 	// Address is HOST:PORT or unix:PATH. The default is the referee's
@@ -59,11 +59,11 @@ type Options struct {
 // Serve answers every decision with decide, and never returns. It prints why
 // and exits if it has no address (status 2) or cannot listen there (status 3).
 // Do slow set-up, such as loading a model, first: no clock runs until the call.
-func Serve(decide func(*Decision) Answer, options Options) {
+func Serve(decide func(*Decision) Answer, options ServeOptions) {
 	serve(&author{decide: decide}, options)
 }
 
 // ServeBots is like Serve, but calls newBot for each match and seat.
-func ServeBots(newBot func() Bot, options Options) {
+func ServeBots(newBot func() Bot, options ServeOptions) {
 	serve(&author{newBot: newBot}, options)
 }

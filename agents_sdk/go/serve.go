@@ -18,7 +18,7 @@ const (
 	exitEnvironment = 3
 )
 
-func serve(author *author, options Options) {
+func serve(author *author, options ServeOptions) {
 	options = withDefaults(options)
 	fail := func(status int, format string, arguments ...any) {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", options.Name, fmt.Sprintf(format, arguments...))
@@ -53,7 +53,7 @@ func tuneRuntime() {
 	ballast = make([]byte, 16<<20)
 }
 
-func withDefaults(options Options) Options {
+func withDefaults(options ServeOptions) ServeOptions {
 	if options.Name == "" {
 		options.Name = "bot"
 	}

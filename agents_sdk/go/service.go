@@ -13,11 +13,11 @@ import (
 // service implements AgentService.
 type service struct {
 	author      *author
-	options     Options
+	options     ServeOptions
 	unaryRoster *roster
 }
 
-func newService(author *author, options Options) *service {
+func newService(author *author, options ServeOptions) *service {
 	return &service{author: author, options: options, unaryRoster: newRoster(author)}
 }
 

@@ -23,7 +23,7 @@ std::string OptionName(const Flag& flag) {
 constexpr size_t kHelpColumn = 24;
 
 std::string HelpOf(const Flag& flag) {
-  const std::string help = Wrapped(flag.help, 80 - kHelpColumn);
+  std::string help = Wrapped(flag.help, 80 - kHelpColumn);
   if (flag.fallback.empty()) return help;
   const std::string fallback = "(default: " + flag.fallback + ")";
   const size_t last_line = help.size() - (help.rfind('\n') + 1);

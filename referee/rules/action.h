@@ -70,7 +70,7 @@ enum class Fault : uint8_t {
   kUnreadable,
   kWrongKind,
   kNotHeld,
-  kNoMatch,
+  kDoesNotFit,
   kColourMissing,
   kColourNeedless,
   kNotTheDrawnCard,

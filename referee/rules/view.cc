@@ -52,7 +52,7 @@ Fault FindFaultInPlay(const View& view, const Action& play) {
   if (board.prompt == Prompt::kDrawn && first != view.drawn) {
     return Fault::kNotTheDrawnCard;
   }
-  if (!MatchingCards(board).contains(first)) return Fault::kNoMatch;
+  if (!MatchingCards(board).contains(first)) return Fault::kDoesNotFit;
   if (board.prompt == Prompt::kPenalty &&
       !AnswersToDraw(board).contains(first)) {
     return Fault::kNoAnswerToDraw;

@@ -16,6 +16,7 @@
 namespace unoref {
 namespace {
 
+constexpr Duration kLeaseTime = std::chrono::seconds(10);
 constexpr int kMinBuiltinLease = 8;
 constexpr int kMinTimedLease = 2;
 constexpr int kMaxLease = 4096;

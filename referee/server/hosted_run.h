@@ -18,8 +18,6 @@
 
 namespace unoref {
 
-inline constexpr Duration kLeaseTime = std::chrono::seconds(10);
-
 inline absl::Status LeaseEnded() {
   return absl::AbortedError("the lease has ended");
 }

@@ -61,10 +61,9 @@ EloEstimate EstimateElo(ScoreCounts counts) {
     const double least = 0.25 / samples;
     return 400 * std::log10(1 / (1 - std::clamp(score, least, 1 - least)) - 1);
   };
-  const double z = (mean - 0.5) / std::max(error, 1e-12);
+
   return {.elo = elo(mean),
-          .margin = (elo(mean + 1.96 * error) - elo(mean - 1.96 * error)) / 2,
-          .chance_better = std::erfc(-z / std::sqrt(2)) / 2};
+          .margin = (elo(mean + 1.96 * error) - elo(mean - 1.96 * error)) / 2};
 }
 
 void SequentialTest::AddPair(int half_points) {

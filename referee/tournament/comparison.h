@@ -20,7 +20,6 @@ double LogLikelihoodRatio(ScoreCounts counts, double elo0, double elo1);
 struct EloEstimate {
   double elo = 0;
   double margin = 0;  // Half the width of the 95% interval.
-  double chance_better = 0.5;
 };
 
 EloEstimate EstimateElo(ScoreCounts counts);

@@ -23,6 +23,8 @@ namespace {
 namespace fs = std::filesystem;
 using Archive = std::unique_ptr<archive, decltype(&archive_free)>;
 
+constexpr size_t kMaxUnpackedSize = size_t{256} << 20;
+constexpr int kMaxUploadEntries = 20'000;
 constexpr size_t kMaxPathParts = 50;
 
 // libarchive converts names to the thread's encoding.

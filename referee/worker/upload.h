@@ -12,8 +12,6 @@
 namespace unoref {
 
 inline constexpr size_t kMaxUploadSize = size_t{32} << 20;
-inline constexpr size_t kMaxUnpackedSize = size_t{256} << 20;
-inline constexpr int kMaxUploadEntries = 20'000;
 
 // A compressed tar of the files that ListFolder names.
 absl::StatusOr<std::string> Pack(const std::string& folder);

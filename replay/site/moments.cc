@@ -7,6 +7,7 @@
 namespace unoref {
 namespace {
 
+constexpr int kMomentsPerPage = 250;
 constexpr size_t kMaxMarks = 5000;
 
 template <typename Of>

@@ -11,8 +11,6 @@
 
 namespace unoref {
 
-inline constexpr int kMomentsPerPage = 250;
-
 class Moments final : public Story {
  public:
   using OnPage = std::function<void(int page, Json json)>;

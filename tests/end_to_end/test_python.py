@@ -51,6 +51,19 @@ def test_the_references_bots_pass_the_check():
         shutil.rmtree("mybot")
 
 
+def test_a_function_may_make_the_bots_and_a_class_is_not_taken_for_a_function():
+    source = """import unoref
+class Nth(unoref.Bot):
+    def __init__(self, index): self.index = index
+    def decide(self, decision): return unoref.Answer(decision.legal[self.index], None)
+"""
+    table = bot(source + "unoref.serve_bots(lambda: Nth(0))")
+    assert set(faults(play("--matches 2", table)).values()) == {0}
+    assert not any("note" in step for step in decisions("run", 1, "mybot"))
+    Path("mybot/bot.py").write_text(source + "unoref.serve(Nth)")
+    assert "use serve_bots(Nth)" in unoref("check mybot", status=2).stderr
+
+
 def test_the_learned_example_beats_random():
     shutil.copytree(ROOT / "agents_sdk/python/example", "learned")
     summary = report("compare learned builtin:random --seed test")
@@ -82,7 +95,7 @@ class Bot(unoref.Bot):
         return decision.legal[0]
     def observe(self, ending):
         ending.no_such_field
-unoref.serve(Bot)
+unoref.serve_bots(Bot)
 """)
     assert 'bot.py", line 7' in unoref("run --matches 2", table).stderr
     assert 'bot.py", line 7' in unoref("check mybot").stdout
@@ -166,7 +179,7 @@ class Bot(unoref.Bot):
         return decision.legal[-1], f"{self.heard} {decision.rules.stacking} {decision.events}"
     def observe(self, ending):
         self.heard += 1
-unoref.serve(Bot, address="127.0.0.1:0")
+unoref.serve_bots(Bot, address="127.0.0.1:0")
 """)
     script = """
 import subprocess, sys, grpc

@@ -37,14 +37,12 @@ TEST(Comparison, TheEstimateHasItsReferenceValues) {
   const EloEstimate singles = EstimateElo({96, 111, 136});
   EXPECT_NEAR(singles.elo, 40.70, 0.01);
   EXPECT_NEAR(singles.margin, 30.43, 0.01);
-  EXPECT_NEAR(100 * singles.chance_better, 99.60, 0.01);
   const EloEstimate ahead = EstimateElo({34, 54, 63, 64, 75});
   EXPECT_NEAR(ahead.elo, 55.58, 0.01);
   EXPECT_NEAR(ahead.margin, 27.65, 0.01);
   const EloEstimate behind = EstimateElo({332, 433, 498, 333, 334});
   EXPECT_NEAR(behind.elo, -8.64, 0.01);
   EXPECT_NEAR(behind.margin, 10.33, 0.01);
-  EXPECT_NEAR(100 * behind.chance_better, 5.05, 0.01);
 }
 
 TEST(Comparison, IdenticalBotsEndAtPair102) {

@@ -3,7 +3,7 @@
 import dataclasses
 
 import unoref
-from unoref import Action, Answer, Kind, Prompt
+from unoref import Action, ActionKind, Answer, Prompt
 
 NOTE = '</script><img src=x onerror="document.title=1"><!-- R5 \u202eשמש ' + "W" * 120
 
@@ -21,7 +21,7 @@ class Unruly(unoref.Bot):
         if self.hoarding:
             return Answer(decision.legal[-1], NOTE)
         action = decision.legal[0]
-        return dataclasses.replace(action, uno=False) if action.kind is Kind.PLAY else action
+        return dataclasses.replace(action, uno=False) if action.kind is ActionKind.PLAY else action
 
 
-unoref.serve(Unruly)
+unoref.serve_bots(Unruly)

@@ -27,5 +27,5 @@ func decide(decision *unoref.Decision) unoref.Answer {
 }
 
 func main() {
-	unoref.Serve(decide, unoref.Options{})
+	unoref.Serve(decide, unoref.ServeOptions{})
 }

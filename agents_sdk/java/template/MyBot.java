@@ -32,6 +32,6 @@ public class MyBot implements Bot {
   }
 
   public static void main(String[] args) {
-    new BotServer().name("mybot").serve(MyBot::new);
+    new BotServer().name("mybot").serveBots(MyBot::new);
   }
 }

@@ -7,14 +7,15 @@
 `unoref.learning` turns decisions into NumPy arrays.
 """
 
-from ._actions import Action, Answer, Kind
+from ._actions import Action, ActionKind, Answer
 from ._cards import Card, Colour, Rank
 from ._decision import Decision, Ending, Event, Prompt, Rules, View
 from ._players import Bot
-from ._server import serve, serve_batch
+from ._server import serve, serve_batch, serve_bots
 
 __all__ = [
     "Action",
+    "ActionKind",
     "Answer",
     "Bot",
     "Card",
@@ -22,11 +23,11 @@ __all__ = [
     "Decision",
     "Ending",
     "Event",
-    "Kind",
     "Prompt",
     "Rank",
     "Rules",
     "View",
     "serve",
     "serve_batch",
+    "serve_bots",
 ]

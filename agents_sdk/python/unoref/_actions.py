@@ -9,7 +9,7 @@ from ._cards import CARDS, COLOURS, Card, Colour
 from ._wire import MESSAGES
 
 
-class Kind(IntEnum):
+class ActionKind(IntEnum):
     PLAY = 1
     DRAW = 2
     PASS = 3
@@ -28,9 +28,9 @@ class Kind(IntEnum):
 class Action:
     """An answer: one of `Decision.legal`, or your own, such as a play of several cards."""
 
-    kind: Kind
+    kind: ActionKind
     cards: tuple[Card, ...] = ()
-    colour: Colour | None = None  # For a black card, and for Kind.COLOUR.
+    colour: Colour | None = None  # For a black card, and for ActionKind.COLOUR.
     uno: bool = False
     bluff: bool = False  # This Wild Draw Four would lose a challenge. The referee sets it.
 
@@ -49,7 +49,7 @@ class Action:
     def parse(text: str) -> "Action":
         """Reads what `str` writes: "draw", "colour R", "play R5 G5", "play W:G uno"."""
         words = text.lower().replace(":", " ").split()
-        for kind in reversed(Kind):  # So that "catch cut" comes before "catch".
+        for kind in reversed(ActionKind):  # So that "catch cut" comes before "catch".
             name = str(kind).split()
             if words[: len(name)] == name:
                 rest = [word for word in words[len(name) :] if word != "uno"]
@@ -74,4 +74,4 @@ class Answer(NamedTuple):
 def decode_action(encoded: bytes) -> Action:
     wire = MESSAGES["Action"].FromString(encoded)
     cards = tuple(CARDS[card] for card in wire.cards)
-    return Action(Kind(wire.kind), cards, COLOURS.get(wire.colour), wire.uno, wire.bluff)
+    return Action(ActionKind(wire.kind), cards, COLOURS.get(wire.colour), wire.uno, wire.bluff)

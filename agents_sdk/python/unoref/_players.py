@@ -17,8 +17,8 @@ Reply = tuple[int, bytes, str]  # An id, an encoded action and a note.
 class Bot(abc.ABC):
     """A bot with memory.
 
-    A process plays many matches at once, so `serve` makes one object for each match and seat. After
-    a restart or a resume, a new object joins in at the current round.
+    A process plays many matches at once, so `serve_bots` makes one object for each match and seat.
+    After a restart or a resume, a new object joins in at the current round.
     """
 
     @abc.abstractmethod
@@ -97,7 +97,7 @@ def _reply(request: Any, answer: object) -> Reply:
     if isinstance(answer, Action):
         return request.id, answer._encoded, ""
     if isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[0], Action):
-        return request.id, answer[0]._encoded, _clipped(str(answer[1]))
+        return request.id, answer[0]._encoded, _clipped("" if answer[1] is None else str(answer[1]))
     raise TypeError(f"it returned {answer!r}, not an action such as decision.legal[0]")
 
 

@@ -19,16 +19,24 @@ from ._wire import MESSAGES
 
 
 def serve(
-    bot: Decide | type[Bot], *, name: str = "bot", address: str = "", capacity: int = 1024
+    decide: Decide, *, name: str = "bot", address: str = "", capacity: int = 1024
 ) -> NoReturn:
-    """Serves a function, or a class like `Bot`, until the process is stopped.
+    """Serves a function from a decision to its answer, until the process is stopped.
 
     Do slow set-up, such as loading a model, before the call: no clock runs until then. `address` is
     HOST:PORT or unix:PATH, by default the referee's $UNOREF_ADDRESS. `capacity` is how many
     decisions the referee may have open at once.
     """
-    player = partial(Roster, bot) if isinstance(bot, type) else partial(Player, bot)
-    _Service(player, name, capacity).run(address)
+    if isinstance(decide, type):
+        raise TypeError(f"serve takes a function; use serve_bots({decide.__name__})")
+    _Service(partial(Player, decide), name, capacity).run(address)
+
+
+def serve_bots(
+    make_bot: Callable[[], Bot], *, name: str = "bot", address: str = "", capacity: int = 1024
+) -> NoReturn:
+    """Like `serve`, but calls `make_bot`, such as a subclass of `Bot`, for each match and seat."""
+    _Service(partial(Roster, make_bot), name, capacity).run(address)
 
 
 def serve_batch(

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._actions import Action, Kind
+from ._actions import Action, ActionKind
 from ._cards import Card, Colour
 from ._decision import Decision, Prompt, View
 
@@ -29,10 +29,15 @@ __all__ = [
 
 # By number. A cut has no card here, since it can only be a copy of the top card.
 ACTIONS: tuple[Action, ...] = (
-    *(Action(Kind.PLAY, (card,)) for card in Card if not card.is_black),
-    *(Action(Kind.PLAY, (card,), colour) for card in Card if card.is_black for colour in Colour),
-    *(Action(Kind.COLOUR, (), colour) for colour in Colour),
-    *(Action(kind) for kind in Kind if kind not in (Kind.PLAY, Kind.COLOUR)),
+    *(Action(ActionKind.PLAY, (card,)) for card in Card if not card.is_black),
+    *(
+        Action(ActionKind.PLAY, (card,), colour)
+        for card in Card
+        if card.is_black
+        for colour in Colour
+    ),
+    *(Action(ActionKind.COLOUR, (), colour) for colour in Colour),
+    *(Action(kind) for kind in ActionKind if kind not in (ActionKind.PLAY, ActionKind.COLOUR)),
 )
 VECTOR_SIZE = 197
 
@@ -60,7 +65,9 @@ class Example:
 
 def action_number(action: Action) -> int:
     """Its index in ACTIONS. A play of several cards counts as its first."""
-    return _NUMBERS[action.kind, action.card if action.kind is Kind.PLAY else None, action.colour]
+    return _NUMBERS[
+        action.kind, action.card if action.kind is ActionKind.PLAY else None, action.colour
+    ]
 
 
 def legal_mask(decision: Decision | Example) -> NDArray[np.bool_]:

@@ -68,7 +68,6 @@ export interface Tournament extends Partial<Hosting> {
   loading: boolean;
   size: number;
   finished: number;
-  matches: number;
   rounds: number;
   decisions: number;
   seconds: number;
@@ -121,9 +120,7 @@ export interface Outline {
   match: number;
   agents: string[];
   preset: string;
-  rules: Rules;
   complete: boolean;
-  scores: number[];
   ranks: number[] | null;
   seat: number | null;
   moments: number;

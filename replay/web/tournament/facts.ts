@@ -2,10 +2,7 @@
 import type { Tournament } from "../app/contract";
 import { type Child, h } from "../app/dom";
 import { duration, whole } from "../app/format";
-
-function fact(term: Child, value: Child): HTMLElement {
-  return h("div", {}, h("dt", {}, term), h("dd", {}, value));
-}
+import { figure } from "./overview";
 
 export function rules(tournament: Tournament): Child {
   const { move_time_ms, strict, fault_limit, paired } = tournament;
@@ -16,14 +13,14 @@ export function rules(tournament: Tournament): Child {
     strict,
     paired,
   };
-  const facts = Object.entries(options).map(([key, value]) => fact(key, String(value)));
+  const facts = Object.entries(options).map(([key, value]) => figure(key, String(value)));
   return h("dl", "options", facts);
 }
 
 export function audit({ commitment, seal, digest, beacon, state }: Tournament): Child {
   const absent = state === "cancelled" ? "None, as it was cancelled" : "Known at the end";
   const hash = (term: string, meaning: string, value: string): HTMLElement =>
-    fact(
+    figure(
       [term, " ", h("span", "muted", meaning)],
       value ? h("code", { dir: "auto" }, value) : h("span", "muted", absent),
     );

@@ -16,7 +16,7 @@ const verdicts: Record<string, string> = {
   undecided: "Undecided",
 };
 
-export function figure(label: string, value: Child): HTMLElement {
+export function figure(label: Child, value: Child): HTMLElement {
   return h("div", {}, h("dt", {}, label), h("dd", {}, value));
 }
 

@@ -41,7 +41,7 @@ func start(t *testing.T, newBot func() unoref.Bot) client {
 	must(t, err)
 	stale.SetUnlinkOnClose(false)
 	must(t, stale.Close())
-	go unoref.ServeBots(newBot, unoref.Options{Address: "unix:" + address.Name})
+	go unoref.ServeBots(newBot, unoref.ServeOptions{Address: "unix:" + address.Name})
 
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	t.Cleanup(cancel)

@@ -64,6 +64,6 @@ public class MyBot implements Bot {
   }
 
   public static void main(String[] args) {
-    new BotServer().name("probe").serve(MyBot::new);
+    new BotServer().name("probe").serveBots(MyBot::new);
   }
 }

@@ -77,5 +77,5 @@ func readHand(hand []agentv1.Card) (text string, points int) {
 }
 
 func main() {
-	unoref.ServeBots(func() unoref.Bot { return &probe{} }, unoref.Options{Name: "probe"})
+	unoref.ServeBots(func() unoref.Bot { return &probe{} }, unoref.ServeOptions{Name: "probe"})
 }

@@ -30,7 +30,7 @@ class Probe(unoref.Bot):
     def decide(self, decision):
         self.count += 1
         honest = [action for action in decision.legal if not action.bluff]
-        plays = [action for action in honest if action.kind is unoref.Kind.PLAY]
+        plays = [action for action in honest if action.kind is unoref.ActionKind.PLAY]
         action = plays[decision.seed % len(plays)] if plays else honest[0]
         hand = " ".join(map(str, decision.view.hand))
         if HABIT == "throw" and decision.seed % 8 == 0:
@@ -49,4 +49,4 @@ class Probe(unoref.Bot):
             print("match over")
 
 
-unoref.serve(Probe)
+unoref.serve_bots(Probe)

@@ -40,10 +40,10 @@ inline std::string TextOf(int card) {
 
 // As in replays: "play W:G uno", "colour R", "catch cut R5".
 inline std::string TextOf(const agent::v1::Action& action) {
-  if (!agent::v1::Action::Kind_IsValid(action.kind())) return "?";
-  std::string text = std::array{"?",      "play",     "draw",      "pass",
-                                "colour", "accept",   "challenge", "catch",
-                                "cut",    "catch cut"}[action.kind()];
+  if (!agent::v1::Action::Kind_IsValid(action.kind())) return "illegal";
+  std::string text = std::array{"illegal", "play",     "draw",      "pass",
+                                "colour",  "accept",   "challenge", "catch",
+                                "cut",     "catch cut"}[action.kind()];
   for (const int card : action.cards()) text += " " + TextOf(card);
   if (action.colour() != 0 && agent::v1::Colour_IsValid(action.colour())) {
     text += action.cards().empty() ? ' ' : ':';

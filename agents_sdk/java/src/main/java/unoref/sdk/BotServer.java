@@ -10,7 +10,7 @@ import unoref.agent.v1.DecideRequest;
 import unoref.agent.v1.GreetResponse;
 
 /**
- * Serves a bot to the referee: {@code new BotServer().serve(MyBot::new)}.
+ * Serves a bot to the referee: {@code new BotServer().serveBots(MyBot::new)}.
  *
  * <p>Do slow set-up, such as loading a model, before serving: no clock runs until then.
  */
@@ -37,10 +37,10 @@ public final class BotServer {
     return this;
   }
 
-  /** Serves a bot that has no memory, as {@link #serve(Supplier)} does. */
+  /** Serves a bot that has no memory, as {@link #serveBots} does. */
   public void serve(Function<DecideRequest, Answer> decide) {
     Bot bot = decide::apply;
-    serve(() -> bot);
+    serveBots(() -> bot);
   }
 
   /**
@@ -48,7 +48,7 @@ public final class BotServer {
    * If it cannot listen, it prints why and ends the process: with status 2 for want of an address,
    * or else 3.
    */
-  public void serve(Supplier<? extends Bot> factory) {
+  public void serveBots(Supplier<? extends Bot> factory) {
     if (address.isEmpty()) {
       exit(2,
           "no address to listen on; let `unoref run` start this program, or set UNOREF_ADDRESS, "
