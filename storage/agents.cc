@@ -56,7 +56,8 @@ absl::StatusOr<Version> FindVersion(Transaction& t, const std::string& name,
               {name, version}),
           "agent " +
               Quoted(version == 0 ? name : absl::StrCat(name, "@", version)) +
-              " on this server; see unoref list"));
+              " on this server; see unoref list, or enter a folder with unoref "
+              "submit"));
   return ReadVersion(row);
 }
 

@@ -13,9 +13,16 @@ install(FILES ${out}/unoref.1.gz DESTINATION share/man/man1)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME unoref)
 install(FILES unoref-config.cmake ${out}/unoref-config-version.cmake DESTINATION lib/cmake/unoref)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/unoref RENAME copyright)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/unoref)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/proto
-        DESTINATION share/doc/unoref PATTERN CMakeLists.txt EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE
+        DESTINATION share/doc/unoref)
+# The manual and what it links to, but no secret or backup that was left there.
+foreach(folder docs proto deploy storage/migrations agents_sdk/cpp/example
+               agents_sdk/cpp/include agents_sdk/python/example)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION share/doc/unoref/${folder}
+          FILES_MATCHING
+          REGEX "(/Dockerfile|/[0-9][^/]*[.]sql|[.](md|png|toml|proto|yaml|service|h|cc|py))$"
+          REGEX "/(package|__pycache__)$" EXCLUDE)
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/cpack)

@@ -31,11 +31,13 @@ absl::Status ReadRules(const Arguments& arguments, stored::Header& header) {
 }
 
 absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(path, 4096));
-  absl::StatusOr<Secret> secret = ParseHash(text);
+  const absl::StatusOr<std::string> text = ReadTextFile(path, 4096);
+  absl::StatusOr<Secret> secret =
+      text.ok() ? At(path + " is not a secret", ParseHash(*text))
+                : text.status();
   if (secret.ok()) return secret;
-  return BadInput(path, " is not a secret (", secret.status().message(),
-                  "); make one with: unoref secret FILE");
+  return BadInput(secret.status().message(),
+                  "; make one with: unoref secret FILE");
 }
 
 absl::StatusOr<Secret> ReadSecret(const Arguments& arguments) {

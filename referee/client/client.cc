@@ -24,6 +24,23 @@ std::string MethodPath(const google::protobuf::Descriptor& request) {
                       absl::StripSuffix(request.name(), "Request"));
 }
 
+// gRPC's reason for not reaching a server, with the way out where it is known.
+std::string Explain(const std::string& reason) {
+  if (!absl::StartsWith(reason, "failed to connect")) return reason;
+  for (const auto& [sign, advice] :
+       {std::pair("Connection refused",
+                  "nothing listens there; check --server or $UNOREF_SERVER"),
+        {"Socket closed",
+         "it closed the connection; if it has TLS, use tls://HOST:PORT"},
+        {"wrong version number", "it has no TLS; leave out tls://"},
+        {"certificate verify failed",
+         "its certificate is not trusted; name the authority's file in "
+         "$GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"}}) {
+    if (absl::StrContains(reason, sign)) return advice;
+  }
+  return reason;
+}
+
 // On the wire, every kind of call is a stream each way.
 class GrpcStream final : public Client::Stream {
  public:
@@ -62,7 +79,7 @@ class GrpcStream final : public Client::Stream {
         status.error_code() == grpc::CANCELLED) {
       return absl::UnavailableError(
           absl::StrCat("the server at ", address_,
-                       " is not available: ", status.error_message()));
+                       " is not available: ", Explain(status.error_message())));
     }
     return {static_cast<absl::StatusCode>(status.error_code()),
             status.error_message()};

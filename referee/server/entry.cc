@@ -86,6 +86,10 @@ absl::Status AddAgents(const Caller& caller,
       Enter(version, *header.add_agents());
       stems.push_back(version.about.name());
     }
+    if (header.agents().empty())
+      return BadInput(
+          "--all: no agent on this server can play yet; enter some with unoref "
+          "submit");
   }
   NameTheRest(stems, header);
   return absl::OkStatus();
@@ -110,9 +114,8 @@ absl::StatusOr<stored::Header> MakeHeader(
     const Agents& agents) {
   const stored::Schedule& given = request.schedule();
   if (given.has_shard() || given.has_test()) {
-    return BadInput(
-        "--shard and compare are not for a server, which plays whole "
-        "tournaments");
+    return BadInput(given.has_shard() ? "--shard" : "a sequential test",
+                    " is not for a server, which plays whole tournaments");
   }
   // Other tournaments wait for a worker's slowest match.
   if (!caller.administrator() && (request.move_time_micros() > 5s / 1us ||

@@ -131,14 +131,20 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
       absl::ascii_isdigit(text[colon + 1])) {
     return ParseRemote(text, /*tls=*/false);
   }
+  if (absl::StrContains(text, '=')) {
+    return BadInput(
+        Quoted(text),
+        " is no folder; as NAME=SPEC, its NAME may not have a ':' or a '/'");
+  }
   if (FindBot(text).ok()) {
     return BadInput("there is no folder ", Quoted(text), "; did you mean ",
                     Quoted(absl::StrCat("builtin:", text)), "?");
   }
-  return BadInput(Quoted(text),
-                  " is no folder, and no other SPEC; use builtin:NAME, "
-                  "cmd:COMMAND, a folder with an agent.toml, HOST:PORT, "
-                  "unix:PATH or tls://HOST:PORT");
+  return BadInput(
+      Quoted(text),
+      " is no folder, and no other SPEC; use builtin:NAME, "
+      "cmd:COMMAND, a folder with an agent.toml, HOST:PORT, "
+      "unix:PATH or tls://HOST:PORT, or for a server's agent add --server");
 }
 
 void PutInSandboxes(std::vector<Spec>& specs) {

@@ -3,6 +3,7 @@
 import json
 import os
 import pwd
+import re
 import shlex
 import shutil
 import subprocess
@@ -108,6 +109,23 @@ def test_the_deb_depends_on_what_it_needs_and_on_nothing_in_the_checkout(install
     files = [path for path in installed.rglob("*") if path.is_file() and path.suffix != ".a"]
     assert not [path for path in files if bytes(BUILD / "share") in path.read_bytes()]
     assert "RUNPATH" not in output("readelf", "-d", installed / "bin/unoref")
+
+
+def test_every_link_of_the_installed_manual_leads_somewhere(installed):
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
+
+    links = [
+        (page, *link.partition("#")[::2])
+        for page in (installed / "share/doc/unoref").rglob("*.md")
+        for link in re.findall(r"\]\((?!http)([^)\s]+)\)", page.read_text())
+    ]
+    assert links
+    for page, path, anchor in links:
+        target = page.parent / path if path else page
+        assert target.exists(), (page.name, path)
+        assert not anchor or anchor in anchors(target), (page.name, path, anchor)
 
 
 def test_the_man_page_and_the_completion_know_every_command(installed):

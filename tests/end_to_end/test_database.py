@@ -5,11 +5,12 @@ import json
 import os
 import pwd
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
-from harness import ROOT, SINGLE, UNOREF, agents, http, keeps, report, unoref, wait_for
+from harness import ROOT, SINGLE, UNOREF, agents, code_blocks, http, keeps, report, unoref, wait_for
 from hosting import bot_folder, hosting
 
 SAMPLE = ROOT / "tests/formats/database-1"
@@ -77,6 +78,23 @@ def test_only_the_operator_hears_why_the_database_does_not_answer():
         assert "restored" not in server.unoref("", "list", status=3).stderr
         wait_for(lambda: http(server.url + "/metrics").count("unoref_database_up 0"))
         assert "does not exist" in server.log.read_text()
+
+
+def test_a_private_database_is_backed_up_and_restored_as_the_manual_says(monkeypatch):
+    blocks = code_blocks("docs/hosting.md", "sh")
+    back_up, restore = (block for block in blocks if "backup.sql" in block)
+    monkeypatch.setenv("HOME", os.environ["TMPDIR"])
+    data = Path.home() / "unoref-data"
+    with hosting(data) as server:
+        token = server.add_user("ada")
+        played = server.report(token, "run --matches 2", agents("builtin:random") * 2)
+        subprocess.run(back_up, shell=True, check=True)
+    shutil.rmtree(data)
+    with hosting(data):
+        subprocess.run(restore, shell=True, check=True)
+    with hosting(data) as server:
+        assert server.verified("1")["seal"] == played["seal"]
+        assert server.report(token, "run", agents("builtin:random") * 2)["tournament"] == "2"
 
 
 def test_a_database_that_is_newer_or_away_is_refused():

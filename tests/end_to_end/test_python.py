@@ -39,6 +39,7 @@ def test_the_tutorial_leads_to_a_bot_that_beats_random():
             options = {"stdout": subprocess.PIPE, "text": True, "timeout": PATIENCE}
             output += subprocess.run(["sh", "-ec", code], check=True, **options).stdout
     assert "mybot is better than random." in output
+    assert "mybot is better than old." in output
     assert "Warning" not in output
 
 

@@ -141,6 +141,10 @@ def test_a_running_tournament_keeps_its_secret_until_it_is_cancelled_too(server)
     assert not server.call(server.admin, "CreateTournament", dry_run=True, **ENDLESS).header.secret
 
 
+def test_a_client_that_expects_tls_is_told_that_there_is_none(server):
+    assert "has no TLS" in unoref(f"list --server tls://{server.address}", status=3).stderr
+
+
 def test_only_the_administrator_gives_an_address_and_nobody_a_command(server):
     token = server.add_user("curious")
     run = f"run --server {server.address} --agent builtin:random --agent"
@@ -254,6 +258,7 @@ def test_every_call_and_route_says_what_each_token_gets(server):
 def test_a_user_has_limits_and_the_administrator_none():
     with hosting("data", "--no-worker --max-uploads 2 --max-stored 1 --max-queued 150") as server:
         token = server.add_user("eager")
+        assert "no agent on this server" in server.unoref(token, "run --all", status=2).stderr
         request = {"agents": ["builtin:random"] * 2}
         first = server.call(token, "CreateTournament", **request)
         assert "150 queued matches" in server.unoref(token, "run", BUILTINS, status=2).stderr
@@ -338,7 +343,12 @@ def test_tls_covers_the_calls_and_the_pages(monkeypatch):
         assert http(server.url + "/healthz") == {"ok": True}
         assert server.report("", f"list --server tls://{server.address}")["agents"] == []
         assert server.code("", "ListAgents") == "UNAVAILABLE"
+        assert "if it has TLS, use tls://" in server.unoref("", "list", status=3).stderr
+        monkeypatch.delenv("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH")
+        doubter = server.unoref("", f"list --server tls://{server.address}", status=3)
+        assert "certificate is not trusted" in doubter.stderr
         assert "in use by another" in unoref("serve --data data", status=2).stderr
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait() == 130
+    assert "nothing listens there" in server.unoref("", "list", status=3).stderr
     assert "database system is shut down" in Path("data/postgres.log").read_text()
