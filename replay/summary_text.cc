@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "referee/text/display.h"
+#include "referee/tournament/names.h"
 
 namespace unoref {
 namespace {
@@ -12,9 +13,9 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 std::string Label(const stored::Agent& agent) {
-  return agent.version() == 0
-             ? agent.name()
-             : absl::StrCat(agent.name(), "@", agent.version());
+  if (agent.version() == 0) return agent.name();
+  if (agent.name() == HostedName(agent)) return agent.spec();
+  return absl::StrCat(agent.name(), " (", agent.spec(), ")");
 }
 
 std::string RatingsTable(const Tournament& tournament,

@@ -165,6 +165,8 @@ def test_a_tournament_keeps_the_version_that_it_began_with(server):
     server.unoref(token, "submit", bot_folder("new", "unoref agent careful"), "--name improver")
     both = server.report(token, "run --matches 20", agents("improver@1", "improver"))
     assert [row["spec"] for row in both["standings"]] == ["improver@2", "improver@1"]
+    text = server.call("", "GetTournament", tournament=both["tournament"]).text
+    assert "improver-1 (improver@1)" in text
     route = f"{server.url}/api/tournaments/{first.tournament.id}"
     wait_for(lambda: http(route)["complete"])
     assert [row["spec"] for row in http(route)["standings"]] == ["builtin:careful", "improver@1"]
