@@ -12,6 +12,14 @@ double Milliseconds(std::chrono::microseconds duration) {
   return std::chrono::duration<double, std::milli>(duration).count();
 }
 
+// A log from elsewhere may have any bytes as a built-in bot's name.
+std::string PublicSpec(const stored::Agent& agent) {
+  const std::string& spec = agent.spec();
+  const bool plain =
+      IsBuiltin(agent) && CheckAgentName(spec.substr(spec.find(':') + 1)).ok();
+  return agent.version() > 0 || plain ? spec : "";
+}
+
 api::Standing RowOf(const Tournament& tournament, const Standing& standing) {
   const Tally& tally = tournament.tally(standing.agent);
   api::Standing row;
@@ -56,9 +64,7 @@ api::Summary Summarise(const Tournament& tournament, const RunFile& file,
   const bool hosted = std::ranges::any_of(agents, &stored::Agent::version);
   for (const Standing& standing : standings) {
     api::Standing& row = *summary.add_standings() = RowOf(tournament, standing);
-    if (!hosted) continue;
-    const stored::Agent& agent = agents[standing.agent];
-    row.set_spec(agent.version() > 0 || IsBuiltin(agent) ? agent.spec() : "");
+    if (hosted) row.set_spec(PublicSpec(agents[standing.agent]));
   }
   return summary;
 }

@@ -32,10 +32,12 @@ absl::Status AddAgents(const std::vector<Value>& values,
     ASSIGN_OR_RETURN(const Spec spec,
                      At(value.place, ParseSpec(agent.spec(), directory)));
     if (spec.address && !addresses.insert(*spec.address).second) {
-      return At(value.place, BadInput(Quoted(agent.spec()),
-                                      " is entered twice, but one process may "
-                                      "not hold two seats; start a "
-                                      "second one at another address"));
+      return At(
+          value.place,
+          BadInput(
+              Quoted(agent.spec()),
+              " is entered twice, but one process may "
+              "not hold two seats; start a second one at another address"));
     }
     if (!spec.command.empty() ||
         (spec.address && !spec.address->path.empty())) {

@@ -83,6 +83,7 @@ class UsersCalls final : public api::RefereeService::Service {
   UNARY(ListMatches, kAnybody, s_.tournaments.Matches(*in))
   UNARY(ListEvents, kAnybody, s_.tournaments.Events(*in))
   UNARY(GetLadder, kAnybody, s_.ladder.Get())
+
   grpc::Status WatchTournament(
       Context* context, const api::WatchTournamentRequest* in,
       grpc::ServerWriter<api::WatchTournamentResponse>* out) override {

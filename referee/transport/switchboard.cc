@@ -122,8 +122,8 @@ class GrpcSwitchboard final : public Switchboard {
       Sandbox* sandbox = link.sandbox();
       if (sandbox && link.connection && sandbox->CatchBurning()) {
         link.listener->OnNotice(
-            "burns processor time beyond its decisions; it is "
-            "now paused between them");
+            "burns processor time beyond its decisions; it is now paused "
+            "between them");
       }
     }
   }
