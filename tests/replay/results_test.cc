@@ -2,30 +2,20 @@
 
 #include <gtest/gtest.h>
 
-#include "referee/log/memory_folder.h"
-#include "replay/audit.h"
+#include "tests/support/rig.h"
 
 namespace unoref {
 namespace {
 
 TEST(Summary, ShowsOnlyTheSpecsThatArePublicAndPlain) {
-  stored::Header header;
-  SetRules(Options(), header);
-  header.set_fault_limit(1);
-  header.set_secret(std::string(32, 's'));
-  header.mutable_schedule()->set_format(stored::Schedule::FORMAT_ROUND_ROBIN);
-  header.mutable_schedule()->set_seats(2);
-  header.mutable_schedule()->set_matches(1);
-  for (const char* spec :
-       {"bot@1", "builtin:random", "builtin:,=1+1", "unix:/private"}) {
-    stored::Agent& agent = *header.add_agents();
-    agent.set_name(std::to_string(header.agents_size()));
-    agent.set_spec(spec);
-  }
+  stored::Header header = Contest{.agents = 4}.ToHeader();
   header.mutable_agents(0)->set_version(1);
-  MemoryFolder folder(kRunFile, "");
-  ASSERT_TRUE(RunFile::Create(folder, header).ok());
-  const RunState state = ReadRunFile(folder).value();
+  header.mutable_agents(0)->set_spec("bot@1");
+  header.mutable_agents(1)->set_spec("builtin:random");
+  header.mutable_agents(2)->set_spec("builtin:,=1+1");
+  header.mutable_agents(3)->set_spec("unix:/private");
+  FragileFolder folder;
+  const RunState state = BeginRun(folder, header);
 
   const api::Summary summary =
       Summarise(*state.tournament, state.file, Standings(*state.tournament));
