@@ -1,5 +1,6 @@
 #include "referee/log/segment.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "referee/status.h"
@@ -13,8 +14,12 @@ absl::StatusOr<std::map<int, int64_t>> MeasureSegments(const Folder& folder) {
     const std::optional<int> segment = ParseSegmentName(names.back());
     if (!segment) continue;
     const absl::StatusOr<int64_t> size = folder.Size(names.back());
-    // A comparison that ends removes its spare segments.
-    if (absl::IsNotFound(size.status())) continue;
+    if (absl::IsNotFound(size.status())) {
+      // A comparison that ends removes its spare segments. One that is still
+      // listed is a broken link.
+      ASSIGN_OR_RETURN(const std::vector<std::string> left, folder.List());
+      if (!std::ranges::binary_search(left, names.back())) continue;
+    }
     ASSIGN_OR_RETURN(sizes[*segment], size);
   }
   return sizes;

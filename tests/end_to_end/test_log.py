@@ -32,8 +32,17 @@ def test_a_log_of_format_version_1_opens_whole():
     outputs = json.loads(Path("run/outputs.json").read_text())
     for command, first_line in outputs.items():
         assert keeps(json.loads(unoref(command).stdout.splitlines()[0]), first_line), command
-    assert report("verify run --seal", outputs["standings run --json"]["seal"])["complete"]
+    expected = outputs["standings run --json"]
+    assert report("verify run --seal", expected["seal"])["digest"] == expected["digest"]
+    assert report("standings run") == expected
     assert "note: " in unoref("replay run --match 1").stdout
+
+
+def test_a_segment_that_is_a_broken_link_is_not_passed_over():
+    shutil.copytree(ROOT / "tests/formats/v1", "run")
+    Path("run/matches-00001.unolog").symlink_to("gone")
+    for command in ("verify", "resume"):
+        assert "cannot read run/matches-00001.unolog" in unoref(command, "run", status=2).stderr
 
 
 def test_a_contest_is_checked_against_its_commitment_and_seal():
