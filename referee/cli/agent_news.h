@@ -16,9 +16,9 @@ namespace unoref {
 class AgentNews {
  public:
   // `outputs` has the file of each agent's output, or "".
-  AgentNews(const Plan& plan, std::vector<std::string> outputs,
+  AgentNews(const Plan& plan, const std::vector<std::string>& outputs,
             const Progress& progress)
-      : plan_(plan), outputs_(std::move(outputs)), progress_(progress) {}
+      : plan_(plan), outputs_(outputs), progress_(progress) {}
 
   void Tell(const std::vector<AgentNotice>& notices);
 
@@ -27,7 +27,7 @@ class AgentNews {
 
  private:
   const Plan& plan_;
-  const std::vector<std::string> outputs_;
+  const std::vector<std::string>& outputs_;
   const Progress& progress_;
   std::map<int, int> counts_;  // Of notices, by agent.
 };

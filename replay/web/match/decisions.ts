@@ -55,7 +55,7 @@ export class Decisions {
         h("span", fault ? "answer refused" : "answer", unseen("answers "), action(answer)),
         h("span", "think", time),
       ),
-      fault && h("p", "fault", `Fault: ${reason ?? fault}`),
+      reason && h("p", "fault", `Fault: ${reason}`),
       note && h("p", { class: "note", dir: "auto", title: "The bot's note" }, note),
       h(
         "ul",

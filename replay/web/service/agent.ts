@@ -23,7 +23,8 @@ export async function openAgent([name = ""]: string[], signal: AbortSignal): Pro
   if (!latest) throw new Error("This agent has no versions.");
   const path = agentPath(latest.name);
   const tournaments = entries(latest.name, false, signal);
-  const climbs = entries(latest.name, true, signal);
+  const hasLadder = ladder.playing || ladder.standings.some(({ matches }) => matches > 0);
+  const climbs = hasLadder ? entries(latest.name, true, signal) : null;
   const history = new Listing<VersionList>(
     path,
     {
@@ -50,13 +51,12 @@ export async function openAgent([name = ""]: string[], signal: AbortSignal): Pro
       "page",
       head,
       section("entries", "Tournaments", null, tournaments.element),
-      (ladder.playing || ladder.standings.some(({ matches }) => matches > 0)) &&
-        section("climbs", "On the ladder", null, climbs.element),
+      climbs && section("climbs", "On the ladder", null, climbs.element),
       section("versions", "Versions", null, history.element),
       output(latest, signal),
     ),
     async show(query) {
-      await Promise.all([tournaments.show(query), climbs.show(query), history.show(query)]);
+      await Promise.all([tournaments.show(query), climbs?.show(query), history.show(query)]);
     },
   };
 }
