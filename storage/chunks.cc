@@ -106,7 +106,9 @@ absl::StatusOr<MatchPage> ListMatches(Transaction& t, const std::string& id,
                      FindResults(t, id, filter, after, chunks));
     for (const Row& row : rows) {
       api::ListMatchesResponse list;
-      list.ParseFromString(row.Text(0));
+      if (!list.ParseFromString(row.Text(0))) {
+        return absl::DataLossError("a stored list of matches is damaged");
+      }
       for (const api::Match& match : list.matches()) {
         if (match.match() <= after) continue;
         if (std::ssize(page.matches) == limit) {

@@ -10,8 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 
-// Version 6 has no other way to mix text and bytes in a list of parameters, or
-// to keep a broken connection broken.
+// The calls that several versions share are deprecated in the later ones.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 namespace unoref {
@@ -33,20 +32,25 @@ absl::Status Failure() {
   try {
     throw;
   } catch (const pqxx::sql_error& error) {
-    const std::string& state = error.sqlstate();
+    const std::string state(error.sqlstate());
     if (state == "23505" || state == "23P01") {
       return status(absl::StatusCode::kAlreadyExists, error);
     }
-    return status(state.starts_with("22")   ? absl::StatusCode::kInvalidArgument
-                  : state.starts_with("42") ? absl::StatusCode::kInternal
-                                            : absl::StatusCode::kUnavailable,
+    const std::string kind = state.substr(0, 2);
+    return status(kind == "22"   ? absl::StatusCode::kInvalidArgument
+                  : kind == "42" ? absl::StatusCode::kInternal
+                                 : absl::StatusCode::kUnavailable,
                   error);
   } catch (const std::exception& error) {
     return status(absl::StatusCode::kUnavailable, error);
   }
 }
 
-// It never connects again by itself, and keeps the server's notices to itself.
+#if PQXX_VERSION_MAJOR >= 7
+using Connection = pqxx::connection;
+#else
+// As in later versions, it never connects again by itself, and keeps the
+// server's notices to itself.
 struct Connection : pqxx::connection {
   explicit Connection(const std::string& url) : pqxx::connection(url) {
     inhibit_reactivation(true);
@@ -54,6 +58,54 @@ struct Connection : pqxx::connection {
 
   pqxx::quiet_errorhandler quiet{*this};
 };
+#endif
+
+#if PQXX_VERSION_MAJOR * 100 + PQXX_VERSION_MINOR >= 706
+pqxx::result Execute(pqxx::work& work, const std::string& sql,
+                     std::initializer_list<Parameter> parameters) {
+  pqxx::params values;
+  for (const auto& [text, blob] : parameters) {
+    blob ? values.append(pqxx::binary_cast(blob->bytes)) : values.append(text);
+  }
+  return work.exec_params(sql, values);
+}
+
+std::string BytesOf(pqxx::work& work, const char* escaped) {
+  const auto bytes = work.unesc_bin(escaped);
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+#else
+// A list holds values of one type, which is why blobs come last.
+pqxx::result Execute(pqxx::work& work, const std::string& sql,
+                     std::initializer_list<Parameter> parameters) {
+  std::vector<std::string> texts;
+  std::vector<pqxx::binarystring> blobs;
+  for (const auto& [text, blob] : parameters) {
+    if (blob) blobs.emplace_back(blob->bytes.data(), blob->bytes.size());
+    if (!blob) texts.push_back(text);
+  }
+  return work.exec_params(sql, pqxx::prepare::make_dynamic_params(texts),
+                          pqxx::prepare::make_dynamic_params(blobs));
+}
+
+std::string BytesOf(pqxx::work& work, const char* escaped) {
+  return work.unesc_raw(escaped);
+}
+#endif
+
+absl::Status CheckParameters(std::initializer_list<Parameter> parameters) {
+  bool blobs = false;
+  for (const auto& [text, blob] : parameters) {
+    // Text ends at a NUL, and would then name something else.
+    if (absl::StrContains(text, '\0')) {
+      return BadInput(kErrorPrefix, "text cannot hold a NUL");
+    }
+    if (std::exchange(blobs, blob.has_value()) && !blob) {
+      return absl::InternalError("a query's blobs must come last");
+    }
+  }
+  return absl::OkStatus();
+}
 
 class PqxxTransaction final : public Transaction {
  public:
@@ -65,13 +117,17 @@ class PqxxTransaction final : public Transaction {
   absl::StatusOr<Rows> Query(
       const std::string& sql,
       std::initializer_list<Parameter> parameters) override {
+    RETURN_IF_ERROR(CheckParameters(parameters));
     try {
+      const pqxx::result result = parameters.size() == 0
+                                      ? work_.exec(sql)
+                                      : Execute(work_, sql, parameters);
       Rows rows;
-      for (const pqxx::row& found : Execute(sql, parameters)) {
+      for (const auto& found : result) {
         Row& row = rows.emplace_back();
-        for (const pqxx::field& field : found) {
-          row.columns.push_back(field.type() == kByteaType
-                                    ? pqxx::binarystring(field).str()
+        for (const auto& field : found) {
+          row.columns.push_back(field.type() == kByteaType && !field.is_null()
+                                    ? BytesOf(work_, field.c_str())
                                     : field.c_str());
         }
       }
@@ -84,21 +140,6 @@ class PqxxTransaction final : public Transaction {
   void Commit() { work_.commit(); }
 
  private:
-  pqxx::result Execute(const std::string& sql,
-                       std::initializer_list<Parameter> parameters) {
-    if (parameters.size() == 0) return work_.exec(sql);
-    auto call = work_.parameterized(sql);
-    for (const auto& [text, blob] : parameters) {
-      // Text ends at a NUL, and would then name something else.
-      if (absl::StrContains(text, '\0')) {
-        throw pqxx::sql_error("text cannot hold a NUL", sql, "22021");
-      }
-      blob ? call(pqxx::binarystring(blob->bytes.data(), blob->bytes.size()))
-           : call(text);
-    }
-    return call.exec();
-  }
-
   pqxx::work work_;
 };
 

@@ -1,5 +1,6 @@
 // PostgreSQL, through a small pool of connections. libpqxx's types and
-// exceptions stop here.
+// exceptions stop here. This header and its source must stay valid C++17: see
+// CMakeLists.txt.
 #ifndef STORAGE_DATABASE_H_
 #define STORAGE_DATABASE_H_
 
@@ -19,7 +20,7 @@
 
 namespace unoref {
 
-// A parameter for a `bytea`.
+// A parameter for a `bytea`. Those of a query come after all the others.
 struct Blob {
   absl::string_view bytes;
 };

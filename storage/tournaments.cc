@@ -46,11 +46,11 @@ absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
   ASSIGN_OR_RETURN(
       const Rows rows,
       t.Query(R"sql(
-      INSERT INTO tournaments (owner, request_id, title, origin, size, run_file, bytes)
+      INSERT INTO tournaments (owner, title, origin, size, request_id, run_file, bytes)
       VALUES ($1, $2, $3, $4, $5, $6, length($6::bytea)) RETURNING )sql" +
                   Columns(),
-              {about.owner(), Blob{tournament.request_id}, about.title(),
-               about.origin(), about.size(), Blob{tournament.run_file}}));
+              {about.owner(), about.title(), about.origin(), about.size(),
+               Blob{tournament.request_id}, Blob{tournament.run_file}}));
   for (const std::string& agent : tournament.entrants) {
     RETURN_IF_ERROR(
         t.Run("INSERT INTO entrants VALUES ($1, $2) ON CONFLICT DO NOTHING",
