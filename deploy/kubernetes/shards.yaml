@@ -8,7 +8,10 @@ spec:
   completionMode: Indexed
   completions: 4 # The same as SHARDS.
   parallelism: 4
-  backoffLimitPerIndex: 3
+  # A shard must have one writer, so a replacement waits until the old pod is gone.
+  podReplacementPolicy: Failed
+  # The pauses between these tries outlast the lock that NFS keeps for a lost node.
+  backoffLimitPerIndex: 6
   template:
     spec:
       restartPolicy: Never

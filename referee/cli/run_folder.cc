@@ -40,8 +40,11 @@ void LinkLatest(const fs::path& target) {
 
 bool IsNewOrEmpty(const std::string& path) {
   std::error_code error;
-  return !fs::exists(path, error) ||
-         (fs::is_directory(path, error) && fs::is_empty(path, error));
+  if (!fs::exists(path, error)) return true;
+  for (const auto& entry : fs::directory_iterator(path, error)) {
+    if (entry.path().filename() != FolderLock::kFile) return false;
+  }
+  return !error;
 }
 
 absl::Status NewRunFolder::Check(const std::string& path) {
@@ -95,7 +98,10 @@ void NewRunFolder::Discard() {
        folder_->List().value_or(std::vector<std::string>())) {
     fs::remove(path / name, error);
   }
-  if (made_folder_) fs::remove(path, error);
+  if (made_folder_) {
+    fs::remove(path / FolderLock::kFile, error);
+    fs::remove(path, error);
+  }
   if (!linked_) return;
   LinkLatest(previous_latest_);
   rmdir(kRuns);

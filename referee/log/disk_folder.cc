@@ -1,7 +1,6 @@
 #include "referee/log/disk_folder.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -21,11 +20,12 @@ absl::StatusOr<std::unique_ptr<DiskFolder>> DiskFolder::Open(
 }
 
 absl::Status DiskFolder::Lock() {
-  if (flock(directory_.get(), LOCK_EX | LOCK_NB) == 0) return absl::OkStatus();
-  if (errno != EWOULDBLOCK) return SystemError("lock", path_);
-  return BadInput(path_,
-                  " is locked: another referee is playing in it; wait for "
-                  "that one, or stop it");
+  const absl::Status busy =
+      BadInput(path_,
+               " is locked: another referee is playing in it; wait for that "
+               "one, or stop it");
+  ASSIGN_OR_RETURN(lock_, FolderLock::Take(path_, busy));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<std::string>> DiskFolder::List() const {

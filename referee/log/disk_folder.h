@@ -6,6 +6,7 @@
 
 #include "referee/log/folder.h"
 #include "referee/system/descriptor.h"
+#include "referee/system/folder_lock.h"
 
 namespace unoref {
 
@@ -41,6 +42,7 @@ class DiskFolder final : public Folder {
 
   std::string path_;
   Descriptor directory_;
+  FolderLock lock_;
 };
 
 }  // namespace unoref

@@ -1,7 +1,6 @@
 #include "referee/server/data_folder.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 
 #include <algorithm>
 
@@ -21,14 +20,10 @@ absl::StatusOr<DataFolder> DataFolder::Open(const std::string& path) {
   DataFolder folder;
   if (!error) folder.path_ = fs::canonical(path, error);
   if (error) return CannotMake(path, error);
-  folder.lock_ =
-      Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder.lock_.valid()) return SystemError("open", path);
-  if (flock(folder.lock_.get(), LOCK_EX | LOCK_NB) != 0) {
-    return BadInput(
-        path,
-        " is in use by another unoref; stop that, or choose another folder");
-  }
+  const absl::Status busy = BadInput(
+      path,
+      " is in use by another unoref; stop that, or choose another folder");
+  ASSIGN_OR_RETURN(folder.lock_, FolderLock::Take(path, busy));
   fs::remove_all(folder.scratch(), error);
   for (const fs::path& inside : {folder.scratch(), folder.cache()}) {
     fs::create_directory(inside, error);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "referee/system/descriptor.h"
+#include "referee/system/folder_lock.h"
 
 namespace unoref {
 
@@ -26,7 +26,7 @@ class DataFolder {
 
  private:
   std::filesystem::path path_;
-  Descriptor lock_;
+  FolderLock lock_;
 };
 
 }  // namespace unoref

@@ -1,5 +1,6 @@
 """Reading, replaying and auditing run folders."""
 
+import fcntl
 import json
 import os
 import shutil
@@ -159,3 +160,14 @@ def test_matches_open_in_any_segment():
     for match in (4096, 4097, 8200):
         assert report("replay run --match", [match])["match"] == match
     assert "from 1 to 8200" in unoref("replay run --match 8201", status=2).stderr
+
+
+def test_resume_puts_no_lock_in_a_folder_that_is_no_run_and_respects_that_of_version_0_1():
+    os.mkdir("stray")
+    unoref("resume stray", status=2)
+    assert os.listdir("stray") == []
+    play("--matches 2", agents("builtin:careful", "builtin:random"))
+    folder = os.open("run", os.O_RDONLY)
+    fcntl.flock(folder, fcntl.LOCK_EX)
+    assert "is locked" in unoref("resume run", status=2).stderr
+    os.close(folder)

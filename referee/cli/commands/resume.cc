@@ -32,7 +32,10 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const int concurrency, ReadConcurrency(arguments));
   ASSIGN_OR_RETURN(const auto folder,
                    DiskFolder::Open(arguments.Text("folder")));
-  RETURN_IF_ERROR(folder->Lock());
+  // Neither a finished run that is read-only nor a stray folder gets a lock.
+  absl::Status locked = folder->Size(kRunFile).status();
+  if (locked.ok()) locked = folder->Lock();
+  if (absl::IsInvalidArgument(locked)) return locked;
   ASSIGN_OR_RETURN(Audit audit, AuditFolder(*folder));
   if (audit.damaged || !audit.state) {
     return At(folder->path(), FirstProblem(audit));
@@ -41,6 +44,7 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
     PrintSummary(*audit.state, folder->path(), arguments);
     return kDone;
   }
+  RETURN_IF_ERROR(locked);
   const bool all_played = audit.state->tournament->complete();
   std::vector<Spec> specs;
   if (!all_played) {
