@@ -1,7 +1,7 @@
 # One target a folder. Each uses only those above it (docs/architecture.md).
 unoref_library(text text absl::statusor absl::str_format absl::strings
-               absl::time PkgConfig::toml PkgConfig::utf8proc)
-unoref_library(system system unoref_text absl::span)
+               absl::time tomlplusplus::tomlplusplus PkgConfig::utf8proc)
+unoref_library(system system unoref_text absl::span Threads::Threads)
 unoref_library(rules rules unoref_text)
 unoref_library(chance chance unoref_rules PkgConfig::sodium)
 unoref_library(wire wire unoref_rules unoref_agent_proto)
@@ -20,6 +20,14 @@ unoref_library(client client unoref_worker unoref_replay unoref_service_proto)
 unoref_library(server server unoref_client unoref_storage unoref_site unoref_check
                unoref_service_grpc unoref_worker_grpc gRPC::grpc++_reflection
                prometheus-cpp::core)
+
+# For library_logs.cc. Protobuf 22 calls itself 4.22 or 22, and both come after 3.21.
+target_compile_definitions(
+  unoref_transport
+  PRIVATE UNOREF_GRPC_HAS_OWN_LOG=$<VERSION_LESS:${gRPC_VERSION},1.65>
+          UNOREF_PROTOBUF_HAS_OWN_LOG=$<VERSION_LESS:${Protobuf_VERSION},4>)
+target_link_libraries(unoref_transport PRIVATE $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
+                                               $<TARGET_NAME_IF_EXISTS:absl::log_globals>)
 
 # A decision crosses these, and inlining between them makes it a fifth faster.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)

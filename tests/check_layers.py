@@ -30,7 +30,7 @@ LAYERS = [
 CONFINED = {
     "grpc": ("referee/transport", "referee/client", "referee/server", "agents_sdk"),
     "pqxx": ("storage/database.cc",),
-    "httplib.h": ("replay/site/http.cc",),
+    "microhttpd.h": ("replay/site/http_server.cc",),
     "unoref/agent.h": ("referee/cli", "agents_sdk"),
     "referee/": ("referee", "replay", "storage"),
     "replay/": ("referee", "replay", "storage"),
@@ -45,6 +45,9 @@ def allowed(source: str, header: str) -> bool:
     if source.startswith("referee/rules") and re.search(
         "proto|[.]pb[.]|chrono|thread|/system/", header
     ):
+        return False
+    # The libraries' own headers, which change from one version to the next.
+    if re.search("/impl/|/internal/|wire_format", header):
         return False
     if any(header.startswith(h) and not source.startswith(s) for h, s in CONFINED.items()):
         return False

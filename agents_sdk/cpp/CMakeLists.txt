@@ -15,7 +15,7 @@ set_target_properties(${libraries} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY
                                               ${PROJECT_BINARY_DIR}/lib/unoref)
 add_dependencies(cpp_sdk ${libraries})
 add_custom_command(
-  TARGET cpp_sdk
+  TARGET cpp_sdk POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E copy_directory
           ${CMAKE_CURRENT_SOURCE_DIR}/include/unoref ${include}
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${generated}

@@ -4,7 +4,7 @@
 
   <groupId>unoref</groupId>
   <artifactId>unoref-sdk</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>unoref SDK</name>
   <description>Write a bot for the unoref UNO referee.</description>
   <licenses>

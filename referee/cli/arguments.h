@@ -27,10 +27,15 @@ struct Flag {
     kRest,  // Operands for another program, which may look like flags.
   };
 
+  bool is_operand() const { return type >= Type::kOperand; }
+  // "--seats", or for an operand "DIR".
+  std::string typed() const { return is_operand() ? value_name : "--" + name; }
+
   std::string name;
   Type type;
   std::string value_name;
-  // For a switch, what it does; otherwise, what the value is.
+  // For a switch, what it does; otherwise, what the value is. A shell offers
+  // the words of one that only lists them: "add, revoke or list".
   std::string help;
   std::string fallback = {};  // In words, for the help.
 };

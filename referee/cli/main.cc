@@ -1,4 +1,3 @@
-#include <google/protobuf/stubs/logging.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include "referee/sandbox/keeper.h"
 #include "referee/system/warden.h"
 #include "referee/text/display.h"
+#include "referee/transport/library_logs.h"
 
 namespace unoref {
 namespace {
@@ -57,13 +57,14 @@ void AllowManyFiles() {
 }
 
 int Main(int argc, char** argv) {
-  if (argc == 3 && argv[0] == kWardenName) return RunWarden(argv[1], argv[2]);
+  if (argc == 4 && argv[0] == kWardenName) {
+    return RunWarden(argv[1], argv[2], argv[3]);
+  }
   if (argc == 4 && argv[1] == kKeeperName) return RunKeeper(argv[2], argv[3]);
   // A limit on file size is then an error like a full disk, not a sudden death.
   std::signal(SIGXFSZ, SIG_IGN);
   AllowManyFiles();
-  // A message that cannot be decoded is reported where it is read.
-  google::protobuf::SetLogHandler(nullptr);
+  SilenceLibraryLogs();
 
   absl::StatusOr<int> result = Dispatch(Commands(), argc, argv);
   if (!std::cout.flush() && result.ok()) {

@@ -2,22 +2,28 @@
 
 #include <grpcpp/channel.h>
 #include <grpcpp/create_channel.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
-#include <grpcpp/support/sync_stream.h>
 
-#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
 #include <thread>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "referee/text/address.h"
+#include "referee/transport/byte_buffer.h"
 #include "referee/transport/start_grpc.h"
 
 namespace unoref {
 namespace {
 
 using Message = Client::Message;
+
+constexpr const char* kProxyAdvice =
+    "its operator can start from deploy/nginx.conf";
 
 std::string MethodPath(const google::protobuf::Descriptor& request) {
   return absl::StrCat("/", request.file()->service(0)->full_name(), "/",
@@ -41,39 +47,103 @@ std::string Explain(const std::string& reason) {
   return reason;
 }
 
+// What a proxy in front of a server answers, as gRPC words it.
+std::optional<absl::Status> ExplainProxy(const std::string& reason) {
+  if (absl::StrContains(reason, "status: 413")) {
+    return BadInput(
+        "a proxy in front of the server refused a request this "
+        "large; ",
+        kProxyAdvice);
+  }
+  if (!absl::StrContains(reason, "RST_STREAM")) return std::nullopt;
+  return absl::UnavailableError(
+      absl::StrCat("the call was cut off (", reason,
+                   "). If the server is behind a proxy, "
+                   "that may limit a call's size or time; ",
+                   kProxyAdvice));
+}
+
+// Lets several threads each wait for an operation of their own. Whichever comes
+// first polls for all.
+class BlockingQueue {
+ public:
+  ~BlockingQueue() { queue_.Shutdown(); }
+
+  grpc::CompletionQueue* get() { return &queue_; }
+
+  // Gives `start` a tag, and returns whether its operation succeeded.
+  bool Await(absl::FunctionRef<void(void* tag)> start) {
+    std::optional<bool> outcome;
+    start(&outcome);
+    std::unique_lock lock(mutex_);
+    while (true) {
+      polled_.wait(lock, [&] { return outcome.has_value() || !polling_; });
+      if (outcome.has_value()) return *outcome;
+      polling_ = true;
+      lock.unlock();
+      void* tag = nullptr;
+      bool ok = false;
+      queue_.Next(&tag, &ok);
+      lock.lock();
+      polling_ = false;
+      *static_cast<std::optional<bool>*>(tag) = ok;
+      polled_.notify_all();
+    }
+  }
+
+ private:
+  grpc::CompletionQueue queue_;
+  std::mutex mutex_;
+  std::condition_variable polled_;
+  bool polling_ = false;
+};
+
 // On the wire, every kind of call is a stream each way.
 class GrpcStream final : public Client::Stream {
  public:
-  GrpcStream(grpc::Channel& channel, const Message& request,
+  GrpcStream(grpc::GenericStub& stub, const Message& request,
              std::string address, const std::string& token)
-      : address_(std::move(address)),
-        path_(MethodPath(*request.GetDescriptor())) {
+      : address_(std::move(address)) {
     if (!token.empty())
       context_.AddMetadata("authorization", "Bearer " + token);
-    // Generated stubs call this too. The public generic stub cannot block.
-    stream_.reset(
-        grpc::internal::ClientReaderWriterFactory<Message, Message>::Create(
-            &channel,
-            {path_.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING},
-            &context_));
-    stream_->Write(request);
+    stream_ = stub.PrepareCall(&context_, MethodPath(*request.GetDescriptor()),
+                               queue_.get());
+    queue_.Await([&](void* tag) { stream_->StartCall(tag); });
+    Write(request);
   }
 
   ~GrpcStream() override {
     if (finished_) return;
     context_.TryCancel();
-    stream_->Finish();
+    Finish().IgnoreError();
   }
 
   bool Write(const Message& request) override {
-    return stream_->Write(request);
+    const grpc::ByteBuffer bytes = ToBuffer(request.SerializeAsString());
+    return queue_.Await([&](void* tag) { stream_->Write(bytes, tag); });
   }
-  void EndWrites() override { stream_->WritesDone(); }
-  bool Read(Message& response) override { return stream_->Read(&response); }
+
+  void EndWrites() override {
+    queue_.Await([&](void* tag) { stream_->WritesDone(tag); });
+  }
+
+  bool Read(Message& response) override {
+    grpc::ByteBuffer bytes;
+    if (!queue_.Await([&](void* tag) { stream_->Read(&bytes, tag); })) {
+      return false;
+    }
+    garbled_ = !Decode(bytes, response);
+    if (garbled_) context_.TryCancel();
+    return !garbled_;
+  }
 
   absl::Status Finish() override {
     finished_ = true;
-    const grpc::Status status = stream_->Finish();
+    grpc::Status status;
+    queue_.Await([&](void* tag) { stream_->Finish(&status, tag); });
+    if (garbled_) {
+      return absl::InternalError("the server's answer cannot be decoded");
+    }
     // A server that stops cancels its calls.
     if (status.error_code() == grpc::UNAVAILABLE ||
         status.error_code() == grpc::CANCELLED) {
@@ -81,15 +151,18 @@ class GrpcStream final : public Client::Stream {
           absl::StrCat("the server at ", address_,
                        " is not available: ", Explain(status.error_message())));
     }
-    return {static_cast<absl::StatusCode>(status.error_code()),
-            status.error_message()};
+    return ExplainProxy(status.error_message())
+        .value_or(
+            absl::Status(static_cast<absl::StatusCode>(status.error_code()),
+                         status.error_message()));
   }
 
  private:
   const std::string address_;
-  const std::string path_;
+  BlockingQueue queue_;
   grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReaderWriter<Message, Message>> stream_;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
+  bool garbled_ = false;
   bool finished_ = false;
 };
 
@@ -114,7 +187,8 @@ class GrpcClient final : public Client {
     // A channel that has failed gets no further unless somebody waits on it.
     channel_->WaitForConnected(std::chrono::system_clock::now() +
                                std::chrono::milliseconds(200));
-    return std::make_unique<GrpcStream>(*channel_, request, address_, token_);
+    grpc::GenericStub stub(channel_);
+    return std::make_unique<GrpcStream>(stub, request, address_, token_);
   }
 
  private:

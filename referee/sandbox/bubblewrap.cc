@@ -30,7 +30,7 @@ class CommandLine {
   const std::string& text() const { return text_; }
 
  private:
-  std::string text_ = "exec bwrap";
+  std::string text_ = "exec";
 };
 
 void AddNamespaces(CommandLine& line) {
@@ -101,7 +101,9 @@ void AddEnvironment(const fs::path& unoref, CommandLine& line) {
     line.Add("--setenv", name, absl::StrCat(value...));
   };
   line.Add("--clearenv");
+  const auto conda = CondaPrefix();
   set("PATH", unoref.parent_path().native(),
+      conda ? ":" + (*conda / "bin").native() : "",
       ":/usr/local/bin:/usr/bin:/bin:/usr/local/go/bin");
   set("HOME", "/tmp");
   set("USER", "nobody");
@@ -119,6 +121,8 @@ void AddEnvironment(const fs::path& unoref, CommandLine& line) {
 std::string BubblewrapCommand(const Program& program, Job job,
                               const Inventory& inventory) {
   CommandLine line;
+  const auto conda = CondaPrefix();
+  line.Add(conda ? (*conda / "bin/bwrap").native() : "bwrap");
   AddNamespaces(line);
   AddSystem(line);
   line.AddTmpfs("/tmp", MaxTemporary(job));

@@ -9,6 +9,8 @@
 #include "referee/status.h"
 #include "referee/system/capped_output.h"
 #include "referee/system/files.h"
+#include "referee/system/installation.h"
+#include "referee/text/display.h"
 
 namespace unoref {
 namespace {
@@ -18,15 +20,32 @@ using enum Intercom::Word;
 
 constexpr std::chrono::milliseconds kTellInterval(250);
 
-absl::Status CannotStart(int output_fd) {
-  return absl::UnavailableError(absl::StrCat(
-      "the sandbox cannot start", LastOutput(output_fd),
-      "\nIt needs bubblewrap 0.8 or later (sudo apt install bubblewrap), and "
+bool AppArmorDeniesNamespaces() {
+  const auto setting = ReadWholeFile(
+      "/proc/sys/kernel/apparmor_restrict_unprivileged_userns", 16);
+  return getuid() != 0 && setting.ok() && setting->starts_with('1');
+}
+
+std::string Remedy() {
+  if (AppArmorDeniesNamespaces()) {
+    return absl::StrCat(
+        "AppArmor denies it user namespaces here. Allow them with:\n  sudo ",
+        ShellWord((SharePath() / "apparmor/install-profile").native()), " ",
+        ShellWord(ProgramPath().native()),
+        "\nFor a container, docs/deploying.md says what its host needs.");
+  }
+  return absl::StrCat(
+      "It needs bubblewrap 0.8 or later (sudo apt install bubblewrap), and "
       "leave to\nmake user namespaces and mount /proc in them. ",
       getuid() == 0 ? "As root it also needs\nCAP_SYS_ADMIN, and unoref's own "
                       "files must be readable by all. "
                     : "",
-      "docs/sandbox.md\nsays how to allow that, in a container too."));
+      "docs/sandbox.md\nsays how to allow that, in a container too.");
+}
+
+absl::Status CannotStart(int output_fd) {
+  return absl::UnavailableError(absl::StrCat(
+      "the sandbox cannot start", LastOutput(output_fd), "\n", Remedy()));
 }
 
 }  // namespace

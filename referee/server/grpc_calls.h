@@ -2,7 +2,7 @@
 #ifndef REFEREE_SERVER_GRPC_CALLS_H_
 #define REFEREE_SERVER_GRPC_CALLS_H_
 
-#include <grpcpp/impl/service_type.h>
+#include <grpcpp/server_builder.h>
 
 #include <memory>
 #include <vector>

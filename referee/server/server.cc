@@ -102,8 +102,8 @@ absl::Status Server::Listen(const Settings& settings) {
                                 .or_any_port = settings.http_or_any_port,
                                 .guard_host = false,
                                 .max_body = kMaxUploadSize,
-                                .certificate_file = settings.certificate_file,
-                                .key_file = settings.key_file},
+                                .certificate = certificate,
+                                .key = key},
                                [this](const HttpRequest& request) {
                                  auto response = AnswerWeb(*service_, request);
                                  if (!response.ok())

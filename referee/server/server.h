@@ -8,7 +8,7 @@
 #include "referee/server/data_folder.h"
 #include "referee/server/grpc_server.h"
 #include "referee/worker/worker.h"
-#include "replay/site/http.h"
+#include "replay/site/http_server.h"
 #include "storage/private_postgres.h"
 
 namespace unoref {

@@ -12,7 +12,7 @@ namespace {
 
 template <typename Response>
 absl::StatusOr<HttpResponse> AsJson(const absl::StatusOr<Response>& response) {
-  RETURN_IF_ERROR(response.status());
+  RETURN_IF_ERROR(ForCaller(response.status()));
   return HttpResponse::Of(ToJson(*response));
 }
 
@@ -22,13 +22,17 @@ absl::StatusOr<HttpResponse> Submit(Service& service, const HttpRequest& http) {
   api::SubmitAgentRequest request;
   request.set_name(http.path[2]);
   request.set_request_id(http.Text("request_id"));
-  ASSIGN_OR_RETURN(*request.mutable_upload(), http.read_body());
-  const auto response = service.agents.Submit(caller, request);
-  Log("upload", {{"user", caller.name},
-                 {"name", request.name()},
-                 {"agent", response.ok() ? response->agent() : ""},
-                 {"error", std::string(response.status().message())}});
-  return AsJson(response);
+  HttpResponse accepted;
+  accepted.take_body = [&service, caller, request](std::string body) mutable {
+    request.set_upload(std::move(body));
+    const auto response = service.agents.Submit(caller, request);
+    Log("upload", {{"user", caller.name},
+                   {"name", request.name()},
+                   {"agent", response.ok() ? response->agent() : ""},
+                   {"error", std::string(response.status().message())}});
+    return AsJson(response);
+  };
+  return accepted;
 }
 
 absl::StatusOr<HttpResponse> Logs(Service& service, const HttpRequest& http) {
@@ -46,7 +50,7 @@ absl::StatusOr<HttpResponse> AnswerWeb(Service& service,
   std::vector<std::string> parts = http.path;
   if (parts.size() > 2 && parts[1] == "agents") parts[2] = "*";
   const std::string route = absl::StrJoin(parts, "/");
-  if (http.read_body) {
+  if (http.is_post) {
     if (route == "api/agents/*") return Submit(service, http);
     return absl::UnimplementedError("POST is only for /api/agents/NAME");
   }

@@ -19,7 +19,15 @@ fs::path ProgramPath() {
   return fs::read_symlink(kThisProgram, error);
 }
 
-fs::path SdksPath() { return Prefix() / "share/unoref/sdk"; }
+fs::path SharePath() { return Prefix() / "share/unoref"; }
+
+fs::path SdksPath() { return SharePath() / "sdk"; }
+
+std::optional<fs::path> CondaPrefix() {
+  std::error_code error;
+  const fs::path prefix = fs::read_symlink(SdksPath() / "conda", error);
+  return error ? std::nullopt : std::optional(prefix);
+}
 
 std::vector<fs::path> InstalledFiles() {
   std::vector<fs::path> paths = {ProgramPath()};
@@ -28,6 +36,7 @@ std::vector<fs::path> InstalledFiles() {
     if (std::error_code error; fs::exists(folder, error))
       paths.push_back(folder);
   }
+  if (const auto conda = CondaPrefix()) paths.push_back(*conda);
   return paths;
 }
 

@@ -3,6 +3,7 @@
 #define REFEREE_SYSTEM_INSTALLATION_H_
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 namespace unoref {
@@ -12,10 +13,17 @@ inline constexpr const char* kThisProgram = "/proc/self/exe";
 // What kThisProgram leads to.
 std::filesystem::path ProgramPath();
 
+// share/unoref, in a build or an installation.
+std::filesystem::path SharePath();
+
 // Has a folder for each language.
 std::filesystem::path SdksPath();
 
-// This program, then the folders of its SDKs' files.
+// The conda environment that this program was built in, if any. It holds the
+// program's libraries, and the tools that the system may lack.
+std::optional<std::filesystem::path> CondaPrefix();
+
+// This program, then the folders of all that it and its SDKs need.
 std::vector<std::filesystem::path> InstalledFiles();
 
 }  // namespace unoref

@@ -4,19 +4,36 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstring>
 #include <map>
 #include <thread>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "referee/system/installation.h"
 #include "referee/system/warden.h"
 
 namespace unoref {
 namespace {
+
+// Makes `unoref` this very program, and hides no more of the user's own
+// programs than that takes.
+std::string SearchPath(const std::string& users) {
+  std::vector<std::string> folders = absl::StrSplit(users, ':');
+  const auto first = std::ranges::find_if(folders, [](const auto& folder) {
+    return access((folder + "/unoref").c_str(), X_OK) == 0;
+  });
+  if (std::error_code error;
+      first == folders.end() || !first->starts_with('/') ||
+      !std::filesystem::equivalent(*first + "/unoref", kThisProgram, error)) {
+    folders.insert(first, ProgramPath().parent_path());
+  }
+  if (const auto conda = CondaPrefix()) folders.push_back(*conda / "bin");
+  return absl::StrJoin(folders, ":");
+}
 
 std::vector<std::string> Environment(const std::vector<std::string>& more) {
   // Python would otherwise keep its last words in a buffer.
@@ -31,8 +48,7 @@ std::vector<std::string> Environment(const std::vector<std::string>& more) {
     if (!absl::StartsWith(*entry, "UNOREF_")) set(*entry);
   }
   for (const std::string& entry : more) set(entry);
-  // So that `cmd:unoref agent random` works from a build folder too.
-  variables["PATH"] += ":" + ProgramPath().parent_path().native();
+  variables["PATH"] = SearchPath(variables["PATH"]);
 
   std::vector<std::string> entries;
   entries.reserve(variables.size());
@@ -52,6 +68,7 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
 
 // Returns 0 or an errno.
 int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
+  if (access((launch.directory + "/.").c_str(), X_OK) != 0) return errno;
   // Above the numbers that they are about to be given.
   const Descriptor high_lifeline(fcntl(lifeline, F_DUPFD_CLOEXEC, 10));
   const Descriptor high_output(fcntl(launch.output_fd, F_DUPFD_CLOEXEC, 10));
@@ -72,8 +89,6 @@ int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
   } else {
     posix_spawn_file_actions_addclose(&files, kPassedFd);
   }
-  posix_spawn_file_actions_addclosefrom_np(&files, kPassedFd + 1);
-  posix_spawn_file_actions_addchdir_np(&files, launch.directory.c_str());
 
   // In a session of its own, no signal to the referee's group reaches it.
   posix_spawnattr_t attributes;
@@ -85,7 +100,8 @@ int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
                            POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
 
   std::vector<std::string> arguments = {std::string(kWardenName),
-                                        launch.command, launch.scratch_folder};
+                                        launch.command, launch.directory,
+                                        launch.scratch_folder};
   std::vector<std::string> environment = Environment(launch.environment);
   const int error =
       posix_spawn(&pid, kThisProgram, &files, &attributes,
@@ -129,9 +145,20 @@ int Process::Wait() {
 }
 
 std::string DescribeExit(int status) {
-  const char* signal = status > 128 ? sigabbrev_np(status - 128) : nullptr;
-  return absl::StrCat("exited with status ", status,
-                      signal ? absl::StrCat(" (SIG", signal, ")") : "");
+  // sigabbrev_np knows them all, but only from glibc 2.32.
+  static const std::map<int, const char*> kSignals = {
+      {SIGHUP, "HUP"},   {SIGINT, "INT"},   {SIGQUIT, "QUIT"},
+      {SIGILL, "ILL"},   {SIGTRAP, "TRAP"}, {SIGABRT, "ABRT"},
+      {SIGBUS, "BUS"},   {SIGFPE, "FPE"},   {SIGKILL, "KILL"},
+      {SIGUSR1, "USR1"}, {SIGSEGV, "SEGV"}, {SIGUSR2, "USR2"},
+      {SIGPIPE, "PIPE"}, {SIGALRM, "ALRM"}, {SIGTERM, "TERM"},
+      {SIGXCPU, "XCPU"}, {SIGXFSZ, "XFSZ"}, {SIGSYS, "SYS"}};
+  std::string text = absl::StrCat("exited with status ", status);
+  if (const auto signal = kSignals.find(status - 128);
+      signal != kSignals.end()) {
+    absl::StrAppend(&text, " (SIG", signal->second, ")");
+  }
+  return text;
 }
 
 }  // namespace unoref

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
 
 namespace unoref {
@@ -42,6 +43,25 @@ Descriptor Connect(const sockaddr* address, socklen_t size,
   return link;
 }
 
+// Tries each address of a host, until `open` gives a valid socket.
+Descriptor FirstSocket(const HostAndPort& address,
+                       absl::FunctionRef<Descriptor(const addrinfo&)> open) {
+  addrinfo wanted = {};
+  wanted.ai_socktype = SOCK_STREAM;
+  addrinfo* found = nullptr;
+  if (getaddrinfo(address.bare_host().c_str(),
+                  absl::StrCat(address.port).c_str(), &wanted, &found) != 0) {
+    return {};
+  }
+  Descriptor socket;
+  for (const addrinfo* next = found; next != nullptr && !socket.valid();
+       next = next->ai_next) {
+    socket = open(*next);
+  }
+  freeaddrinfo(found);
+  return socket;
+}
+
 }  // namespace
 
 Descriptor ConnectTo(const Address& address,
@@ -50,21 +70,26 @@ Descriptor ConnectTo(const Address& address,
     sockaddr_un path = UnixAddress(address.path);
     return Connect(Generic(path), sizeof path, patience);
   }
-  addrinfo wanted = {};
-  wanted.ai_socktype = SOCK_STREAM;
-  addrinfo* found = nullptr;
-  if (getaddrinfo(address.host.bare_host().c_str(),
-                  absl::StrCat(address.host.port).c_str(), &wanted,
-                  &found) != 0) {
-    return {};
-  }
-  Descriptor link;
-  for (const addrinfo* next = found; next != nullptr && !link.valid();
-       next = next->ai_next) {
-    link = Connect(next->ai_addr, next->ai_addrlen, patience);
-  }
-  freeaddrinfo(found);
-  return link;
+  return FirstSocket(address.host, [&](const addrinfo& found) {
+    return Connect(found.ai_addr, found.ai_addrlen, patience);
+  });
+}
+
+Descriptor ListenOn(HostAndPort& address) {
+  return FirstSocket(address, [&](const addrinfo& found) -> Descriptor {
+    Descriptor listener = NewSocket(found.ai_family);
+    // The port is at the same place in an address of either family.
+    sockaddr_in6 bound = {};
+    socklen_t size = sizeof bound;
+    if (!Configure(listener, SOL_SOCKET, SO_REUSEADDR, 1) ||
+        bind(listener.get(), found.ai_addr, found.ai_addrlen) != 0 ||
+        listen(listener.get(), SOMAXCONN) != 0 ||
+        getsockname(listener.get(), Generic(bound), &size) != 0) {
+      return {};
+    }
+    address.port = ntohs(bound.sin6_port);
+    return listener;
+  });
 }
 
 absl::StatusOr<Descriptor> ListenAt(const std::string& path) {

@@ -27,6 +27,10 @@ Descriptor ConnectTo(
 
 absl::StatusOr<Descriptor> ListenAt(const std::string& path);
 
+// Not valid if the port is taken or the host is not this machine. A port of 0
+// is replaced by the free one that it got.
+Descriptor ListenOn(HostAndPort& address);
+
 // While its socket is open, the kernel gives this port of 127.0.0.1 to nobody
 // else, yet a server that sets SO_REUSEADDR, as every gRPC server does, may
 // listen on it.

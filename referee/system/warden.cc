@@ -13,6 +13,7 @@
 #include <fstream>
 #include <optional>
 #include <sstream>
+#include <vector>
 
 #include "absl/strings/numbers.h"
 #include "referee/system/capped_output.h"
@@ -41,6 +42,19 @@ void KillChildren() {
     char state = 0;
     pid_t parent = 0;
     if (fields >> state >> parent && parent == getpid()) kill(pid, SIGKILL);
+  }
+}
+
+// Libraries leave some of the referee's files open across an exec.
+void CloseInheritedFiles() {
+  std::vector<int> inherited;
+  std::error_code error;
+  for (const auto& entry :
+       std::filesystem::directory_iterator("/proc/self/fd", error)) {
+    inherited.push_back(std::stoi(entry.path().filename()));
+  }
+  for (const int fd : inherited) {
+    if (fd > kPassedFd) close(fd);
   }
 }
 
@@ -156,8 +170,10 @@ class Warden {
 
 }  // namespace
 
-int RunWarden(const char* command, const char* scratch_folder) {
-  const int status = Warden(command).Watch();
+int RunWarden(const char* command, const char* directory,
+              const char* scratch_folder) {
+  CloseInheritedFiles();
+  const int status = chdir(directory) == 0 ? Warden(command).Watch() : 126;
   std::error_code ignored;
   if (*scratch_folder != '\0') {
     std::filesystem::remove_all(scratch_folder, ignored);

@@ -4,7 +4,8 @@
 //
 // It is this same program, run under the name kWardenName, with:
 //   argv[1]  the shell command
-//   argv[2]  a folder to remove at the end, or ""
+//   argv[2]  the folder to run it in
+//   argv[3]  a folder to remove at the end, or ""
 //   fd 3     a pipe that closes when it is to stop
 //   fd 4     the file for the output; if it is closed, the output is its own
 //   fd 5     if it is open, for the command to inherit
@@ -21,7 +22,8 @@ inline constexpr int kLifelineFd = 3;
 inline constexpr int kOutputFd = 4;
 inline constexpr int kPassedFd = 5;
 
-int RunWarden(const char* command, const char* scratch_folder);
+int RunWarden(const char* command, const char* directory,
+              const char* scratch_folder);
 
 // What a shell makes of a status from waitpid.
 int ShellStatus(int wait_status);

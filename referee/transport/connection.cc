@@ -6,10 +6,12 @@
 #include <grpcpp/security/credentials.h>
 
 #include <array>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "referee/text/unicode.h"
+#include "referee/transport/byte_buffer.h"
 
 namespace unoref {
 namespace {
@@ -57,18 +59,6 @@ std::shared_ptr<grpc::Channel> Dial(Target target) {
 
 std::string MethodPath(const char* method) {
   return absl::StrCat("/unoref.agent.v1.AgentService/", method);
-}
-
-grpc::ByteBuffer ToBuffer(absl::string_view bytes) {
-  const grpc::Slice slice(bytes.data(), bytes.size());
-  return {&slice, 1};
-}
-
-bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
-  grpc::Slice slice;
-  return (bytes.TrySingleSlice(&slice).ok() ||
-          bytes.DumpToSingleSlice(&slice).ok()) &&
-         message.ParseFromArray(slice.begin(), static_cast<int>(slice.size()));
 }
 
 std::string Describe(const grpc::Status& status) {
@@ -140,8 +130,9 @@ void Connection::Send(absl::string_view encoded_batch) {
     return Write();
   }
   wire::PlayRequest batch;
-  batch.ParseFromArray(encoded_batch.data(),
-                       static_cast<int>(encoded_batch.size()));
+  // The referee has just encoded it.
+  std::ignore = batch.ParseFromArray(encoded_batch.data(),
+                                     static_cast<int>(encoded_batch.size()));
   if (batch.has_rules()) rules_ = batch.rules();
   for (const wire::ObserveRequest& ending : batch.endings()) {
     if (!observes_) break;
@@ -216,8 +207,7 @@ void Connection::Read() {
     // Room for a batch of answers, without a trip to the heap for each.
     alignas(8) std::array<char, 65'536> memory;
     google::protobuf::Arena arena(memory.data(), memory.size());
-    auto& answers =
-        *google::protobuf::Arena::CreateMessage<wire::PlayResponse>(&arena);
+    auto& answers = *wire::PlayResponse::default_instance().New(&arena);
     if (!Decode(incoming_, answers)) {
       return Lose({"sent a message that cannot be decoded", /*garbled=*/true});
     }

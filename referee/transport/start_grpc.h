@@ -2,9 +2,7 @@
 #define REFEREE_TRANSPORT_START_GRPC_H_
 
 #include <grpc/grpc.h>
-#include <grpc/support/log.h>
 
-#include <cstdlib>
 #include <mutex>
 
 namespace unoref {
@@ -12,15 +10,9 @@ namespace unoref {
 // Call it before any other use of gRPC.
 inline void StartGrpc() {
   static std::once_flag once;
-  std::call_once(once, [] {
-    // What a peer sends must not reach the terminal through gRPC's own log.
-    if (std::getenv("GRPC_VERBOSITY") == nullptr) {
-      gpr_set_log_function([](gpr_log_func_args*) {});
-    }
-    // It is never shut down, since that waits ten seconds for a poller if a
-    // write has ever filled a socket.
-    grpc_init();
-  });
+  // It is never shut down, since that waits ten seconds for a poller if a write
+  // has ever filled a socket.
+  std::call_once(once, grpc_init);
 }
 
 }  // namespace unoref

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <tuple>
 
 namespace unoref {
 namespace {
@@ -64,7 +65,7 @@ class Fields {
       std::memmove(body + more, body, size);
       at_ += more;
     }
-    CodedOutputStream::WriteVarint32ToArray(size, body - 1);
+    std::ignore = CodedOutputStream::WriteVarint32ToArray(size, body - 1);
   }
 
   // Every card's code, and the length of every pile, fits in one byte.
@@ -169,7 +170,7 @@ void RequestWriter::AddRules(const wire::Rules& rules) {
   wire::PlayRequest request;
   *request.mutable_rules() = rules;
   buffer_.resize(size_);
-  request.AppendToString(&buffer_);
+  buffer_ += request.SerializeAsString();
   size_ = buffer_.size();
 }
 

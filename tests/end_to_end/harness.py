@@ -5,6 +5,8 @@ import json
 import os
 import re
 import shlex
+import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -15,6 +17,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("UNOREF_BUILD", "build")
 UNOREF = str(BUILD / "unoref")
+CONDA = BUILD / "share/unoref/sdk/conda"
+# Those whose SDKs this build can run: conda-forge has no gRPC for Go or Java.
+LANGUAGES = ["python", "typescript", *([] if CONDA.exists() else ["go", "java"]), "cpp"]
 PATIENCE = 300  # Seconds, after which a test has hung.
 
 SERVED = "cmd:unoref agent random"
@@ -35,12 +40,19 @@ def misfit(*arguments):
     return "misfit=cmd:" + shlex.join([sys.executable, str(script), *map(str, arguments)])
 
 
-def unoref(*parts, status=0, **options):
+def unoref(*parts, status=0, program=UNOREF, **options):
     done = subprocess.run(
-        [UNOREF, *words(*parts)], capture_output=True, text=True, timeout=PATIENCE, **options
+        [program, *words(*parts)], capture_output=True, text=True, timeout=PATIENCE, **options
     )
     assert done.returncode == status, done.stderr + done.stdout
     return done
+
+
+def without_conda(prefix):
+    """Copies the program to where it has only the tools on its PATH, and returns its path."""
+    leave_out = shutil.ignore_patterns(CONDA.name)
+    shutil.copytree(BUILD / "share", Path(prefix, "share"), ignore=leave_out)
+    return shutil.copy(UNOREF, Path(prefix).resolve())
 
 
 def report(*parts, status=0):
@@ -106,6 +118,30 @@ def background(command, **options):
             yield process
         finally:
             process.kill()
+
+
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in held]
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextlib.contextmanager
+def daemon(command, port=None, **options):
+    """Yields once it listens. Its output goes to pytest's report."""
+    with background(command, stdout=None, stderr=None, **options) as process:
+        try:
+            wait_for(lambda: not port or process.poll() is not None or listens(port))
+            assert process.poll() is None
+            yield process
+        finally:
+            process.terminate()
+            process.wait(PATIENCE)
 
 
 def started(*parts, **options):

@@ -83,6 +83,19 @@ def hosting(data, *flags, program=UNOREF, **options):
             assert process.wait() == 0, log.read_text()
 
 
+def make_certificate(monkeypatch):
+    """Writes key.pem and cert.pem for 127.0.0.1, and has clients trust them."""
+    subprocess.run(
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem "
+        "-out cert.pem -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1",
+        shell=True,
+        check=True,
+        capture_output=True,
+    )
+    for name in ("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", "SSL_CERT_FILE"):
+        monkeypatch.setenv(name, str(Path("cert.pem").resolve()))
+
+
 def rpcs():
     """For each of a server's calls, its module of messages and its service's name."""
     modules = map(importlib.import_module, PROTOS)

@@ -198,3 +198,23 @@ def test_a_note_is_cut_to_256_bytes_and_stays_text():
     assert note == "\x1b[2J\x9b<b>=1\n" + "é" * 122
     assert "note: \\x1b[2J\\xc2\\x9b<b>=1\\x0aé" in unoref("replay run --match 1").stdout
     assert "note" not in unoref("replay run --match 1 --seat 1").stdout
+
+
+def test_an_agents_unoref_is_the_running_one_and_its_other_programs_are_the_users():
+    for folder, name in (("first", "tool"), ("second", "unoref"), ("second", "tool")):
+        Path(folder).mkdir(exist_ok=True)
+        Path(folder, name).write_text(f"#!/bin/sh\necho {folder} {name}")
+        Path(folder, name).chmod(0o755)
+    path = f"{Path.cwd()}/first:{Path.cwd()}/second:{os.environ['PATH']}"
+    bot = "bot=cmd:tool; unoref agent random"
+    unoref("run --out run", agents(bot, "builtin:random"), env=os.environ | {"PATH": path})
+    assert Path("run/agents/bot.log").read_text().startswith("first tool\n")
+
+
+def test_an_agent_inherits_none_of_the_referees_files():
+    with open("open", "w") as file:
+        inherited = os.dup2(file.fileno(), 99)
+    bot = "bot=cmd:ls /proc/self/fd; unoref agent random"
+    unoref("run --out run --matches 2", agents(bot, "builtin:random"), pass_fds=[inherited])
+    os.close(inherited)
+    assert Path("run/agents/bot.log").read_text().split()[:5] == ["0", "1", "2", "3", "random"]

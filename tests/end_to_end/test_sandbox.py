@@ -16,6 +16,8 @@ from pathlib import Path
 import pytest
 from harness import (
     BUILD,
+    CONDA,
+    LANGUAGES,
     PATIENCE,
     SERVED,
     SINGLE,
@@ -30,10 +32,10 @@ from harness import (
     started,
     unoref,
     wait_for,
+    without_conda,
     words,
 )
 
-LANGUAGES = ["go", "java", "cpp", "typescript", "python"]
 OTHER_USER = 54321
 
 BOT = """
@@ -96,6 +98,8 @@ def referee(request, monkeypatch):
         Path("prefix/bin").mkdir(parents=True)
         shutil.copy(UNOREF, "prefix/bin")
         shutil.copytree(BUILD / "share/unoref/sdk/python", "prefix/share/unoref/sdk/python")
+        if CONDA.exists():
+            Path("prefix/share/unoref/sdk/conda").symlink_to(CONDA.readlink())
 
         def run(*parts, status=0):
             subprocess.run(["chown", "-hR", str(user), home], check=True)
@@ -342,19 +346,24 @@ def test_a_build_that_fails_says_why_and_leaves_nothing(build, reason):
     assert sorted(os.listdir("bot")) == ["agent.toml", "bot.py"]
 
 
-def test_bots_in_five_languages_play_as_they_do_bare():
+def test_bots_in_every_language_play_as_they_do_bare():
     def build(language):
         unoref("new", language, [f"bots é 's/{language}"])
         unoref("check --sandbox", [f"bots é 's/{language}"])
 
     with futures.ThreadPoolExecutor(len(LANGUAGES)) as pool:
         list(pool.map(build, LANGUAGES))
-    flags = "--rules party --seats 5 --matches 10"
+    flags = f"--rules party --seats {len(LANGUAGES)} --matches 10"
     summary = play(flags, "--sandbox", agents(*(f"bots é 's/{name}" for name in LANGUAGES)))
     assert set(faults(summary).values()) == {0}
-    assert row(summary, "java")["think_ms_median"] > 0
-    bare = play(flags, agents(*["bots é 's/python"] * 5), out="bare")
+    assert all(row(summary, name)["think_ms_median"] > 0 for name in LANGUAGES)
+    bare = play(flags, agents(*["bots é 's/python"] * len(LANGUAGES)), out="bare")
     assert summary["digest"] == bare["digest"]
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    return without_conda(tmp_path_factory.mktemp("prefix"))
 
 
 @pytest.mark.parametrize(
@@ -368,11 +377,25 @@ def test_bots_in_five_languages_play_as_they_do_bare():
 @pytest.mark.parametrize(
     "command", ["run --agent builtin:random --agent", "compare builtin:random", "check"]
 )
-def test_where_the_sandbox_cannot_start_nothing_runs(prefix, cause, command):
+def test_where_the_sandbox_cannot_start_nothing_runs(program, prefix, cause, command):
     bot(build="echo > built")
-    line = [*prefix, UNOREF, *command.split(), "bot", "--sandbox"]
+    line = [*prefix, program, *command.split(), "bot", "--sandbox"]
     done = subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 3
     for text in ("the sandbox cannot start", cause, "apt install bubblewrap"):
         assert text in done.stderr
     assert (os.listdir(), sorted(os.listdir("bot"))) == (["bot"], ["agent.toml", "bot.py"])
+
+
+def test_where_apparmor_denies_namespaces_the_refusal_has_the_command_that_allows_them(program):
+    # Ubuntu's setting, in a mount namespace whose user may then make no other.
+    script = """mount -t tmpfs none /proc/sys/kernel
+        echo 1 >/proc/sys/kernel/apparmor_restrict_unprivileged_userns
+        exec unshare --user "$0" check --sandbox bot"""
+    bot()
+    command = words("unshare --map-root-user --mount sh -ec", [script, program])
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 3
+    installer = Path(program).with_name("share") / "unoref/apparmor/install-profile"
+    assert f"\n  sudo {installer} {program}\n" in done.stderr
+    assert os.access(installer, os.X_OK)

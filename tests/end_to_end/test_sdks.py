@@ -8,7 +8,20 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, ROOT, agents, decisions, faults, misfit, play, report, row, unoref
+from harness import (
+    LANGUAGES,
+    PATIENCE,
+    ROOT,
+    agents,
+    decisions,
+    faults,
+    misfit,
+    play,
+    report,
+    row,
+    unoref,
+    without_conda,
+)
 
 FILES = {
     "python": "bot.py",
@@ -20,9 +33,9 @@ FILES = {
 PARTY = "--rules party --seats 3 --matches 12"
 OPPONENTS = agents("builtin:careful", "builtin:random")
 
-every_language = pytest.mark.parametrize("language", FILES)
+every_language = pytest.mark.parametrize("language", LANGUAGES)
 # C++ has no tracebacks, and tests/agents_sdk/sdk_test.cc tries the rest on it.
-probed_languages = pytest.mark.parametrize("language", list(FILES)[:-1])
+probed_languages = pytest.mark.parametrize("language", LANGUAGES[:-1])
 
 
 @pytest.fixture(scope="session")
@@ -117,20 +130,22 @@ def test_a_slow_decision_holds_back_no_other_answer(made, language, monkeypatch)
     assert f"stalling on {late['hand']}\n" in Path("run/agents/mybot.log").read_text()
 
 
+MISTAKES = [
+    ("python", "if not plays:", "if not plays", "SyntaxError"),
+    ("python", "import unoref", "import absent", "No module named 'absent'"),
+    ("typescript", "const honest", "const honest honest", "error TS1005"),
+    ("typescript", '"unoref"', '"absent"', "Cannot find module 'absent'"),
+    ("go", "func main()", "func main(", "syntax error"),
+    ("go", '"unoref"', '"absent"', "absent"),
+    ("java", "class MyBot", "clas MyBot", "error: class"),
+    ("java", "import unoref.sdk.Answer", "import absent.Answer", "absent does not exist"),
+    ("cpp", "return *honest[0];", "return *honest[0]", "error: expected"),
+    ("cpp", "<vector>", "<absent>", "absent: No such file"),
+]
+
+
 @pytest.mark.parametrize(
-    ("language", "old", "new", "message"),
-    [
-        ("python", "if not plays:", "if not plays", "SyntaxError"),
-        ("python", "import unoref", "import absent", "No module named 'absent'"),
-        ("typescript", "const honest", "const honest honest", "error TS1005"),
-        ("typescript", '"unoref"', '"absent"', "Cannot find module 'absent'"),
-        ("go", "func main()", "func main(", "syntax error"),
-        ("go", '"unoref"', '"absent"', "absent"),
-        ("java", "class MyBot", "clas MyBot", "error: class"),
-        ("java", "import unoref.sdk.Answer", "import absent.Answer", "absent does not exist"),
-        ("cpp", "return *honest[0];", "return *honest[0]", "error: expected"),
-        ("cpp", "<vector>", "<absent>", "absent: No such file"),
-    ],
+    ("language", "old", "new", "message"), [each for each in MISTAKES if each[0] in LANGUAGES]
 )
 def test_a_bot_that_cannot_start_shows_its_own_error(made, language, old, new, message):
     edited(made, language, old, new)
@@ -173,7 +188,8 @@ def test_a_missing_toolchain_is_named(language, package):
     # Every Python imports this first, and then has no packages.
     Path("sitecustomize.py").write_text("import sys\nsys.path[:] = sys.path[:4]\n")
     bare = {"PATH": str(Path("bin").resolve()), "PYTHONPATH": os.getcwd()}
-    error = unoref("new", language, "mybot", env=bare).stderr
+    program = without_conda("prefix")
+    error = unoref("new", language, "mybot", program=program, env=bare).stderr
     assert f"sudo apt install {package}" in error
     assert Path("mybot", FILES[language]).exists()
-    assert package in unoref("check mybot", env=bare, status=2).stderr
+    assert package in unoref("check mybot", program=program, env=bare, status=2).stderr

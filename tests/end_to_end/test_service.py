@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import SINGLE, agents, http, play, report, results, unoref, wait_for
-from hosting import bot_folder, call, hosting, rpcs
+from harness import LANGUAGES, SINGLE, agents, http, play, report, results, unoref, wait_for
+from hosting import bot_folder, call, hosting, make_certificate, rpcs
 
 BUILTINS = agents("builtin:careful", "builtin:random")
 ENDLESS = {"agents": ["builtin:search", "builtin:search"], "schedule": {"matches": 1000}}
@@ -20,7 +20,7 @@ def server(tmp_path_factory):
 
 
 def test_submitted_bots_play_to_the_digest_of_a_local_run(server):
-    names = ["python", "java", "cpp"]
+    names = ["python", LANGUAGES[-2], "cpp"]
     for user in server.report(server.admin, "user add", names)["users"]:
         name = user["name"]
         unoref("new", name, name)
@@ -331,15 +331,7 @@ def test_the_ladder_rates_the_latest_versions_when_the_server_is_idle():
 
 
 def test_tls_covers_the_calls_and_the_pages(monkeypatch):
-    subprocess.run(
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem "
-        "-out cert.pem -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1",
-        shell=True,
-        check=True,
-        capture_output=True,
-    )
-    for name in ("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", "SSL_CERT_FILE"):
-        monkeypatch.setenv(name, str(Path("cert.pem").resolve()))
+    make_certificate(monkeypatch)
     with hosting("data", "--tls-cert cert.pem --tls-key key.pem") as server:
         assert server.url.startswith("https://")
         assert http(server.url + "/healthz") == {"ok": True}

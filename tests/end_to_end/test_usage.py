@@ -181,3 +181,22 @@ def test_a_wrong_tournament_file_names_the_line_and_the_fix(line, message):
     assert error.startswith("unoref: t.toml:3: ")
     assert message in error
     assert os.listdir() == ["t.toml"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("re", "replay resume"),
+        ("run --mo", "--move-time"),
+        ("run --paired --rules ", "classic official party"),
+        ("run --seed --rules ", ""),
+        ("run --agent ", ""),
+        ("new ", "cpp go java python typescript"),
+        ("new go ", ""),
+        ("user --server HOST r", "revoke"),
+        ("nothing --", ""),
+    ],
+)
+def test_a_shell_is_offered_commands_flags_and_choices(typed, offered):
+    lines = unoref("__complete", typed.split(" ")).stdout.splitlines()
+    assert [line.split("\t")[0] for line in lines] == offered.split()

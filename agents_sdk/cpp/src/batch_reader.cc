@@ -1,21 +1,42 @@
 #include "agents_sdk/cpp/src/batch_reader.h"
 
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/wire_format_lite.h>
 
 #include <memory>
 #include <string>
 
 namespace unoref::sdk {
+namespace {
+
+using google::protobuf::io::CodedInputStream;
+
+// A field's tag is its number, and then one of these in three bits.
+enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
+
+bool SkipValue(CodedInputStream& input, uint32_t tag) {
+  uint64_t number = 0;
+  int size = 0;
+  switch (tag & 7) {
+    case kVarint:
+      return input.ReadVarint64(&number);
+    case kFixed64:
+      return input.Skip(8);
+    case kSized:
+      return input.ReadVarintSizeAsInt(&size) && input.Skip(size);
+    case kFixed32:
+      return input.Skip(4);
+    default:
+      return false;
+  }
+}
+
+}  // namespace
 
 bool BatchReader::Open(std::string_view bytes) {
-  using google::protobuf::internal::WireFormatLite;
   constexpr uint32_t kDecisionTag =
-      WireFormatLite::MakeTag(agent::v1::PlayRequest::kDecisionsFieldNumber,
-                              WireFormatLite::WIRETYPE_LENGTH_DELIMITED);
-  google::protobuf::io::CodedInputStream input(
-      reinterpret_cast<const uint8_t*>(bytes.data()),
-      static_cast<int>(bytes.size()));
+      agent::v1::PlayRequest::kDecisionsFieldNumber << 3 | kSized;
+  CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
+                         static_cast<int>(bytes.size()));
   decisions_.clear();
   scratch_.clear();
   for (size_t start = 0; start < bytes.size();
@@ -23,7 +44,7 @@ bool BatchReader::Open(std::string_view bytes) {
     const uint32_t tag = input.ReadTag();
     int size = 0;
     if (tag != kDecisionTag) {
-      if (!WireFormatLite::SkipField(&input, tag)) return false;
+      if (tag == 0 || !SkipValue(input, tag)) return false;
       scratch_ += bytes.substr(start, input.CurrentPosition() - start);
     } else if (input.ReadVarintSizeAsInt(&size) && input.Skip(size)) {
       decisions_.push_back(bytes.substr(input.CurrentPosition() - size, size));

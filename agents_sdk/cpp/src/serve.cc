@@ -8,6 +8,7 @@
 #include <iostream>
 #include <mutex>
 #include <optional>
+#include <thread>
 
 #include "agents_sdk/cpp/src/batch_reader.h"
 #include "agents_sdk/cpp/src/outbox.h"
@@ -19,7 +20,51 @@ namespace unoref::sdk {
 namespace {
 
 namespace v1 = agent::v1;
-using Stream = grpc::ServerReaderWriter<v1::PlayResponse, grpc::ByteBuffer>;
+
+// Play is served with its requests still encoded, so that the first decision
+// of a batch need not wait for the last to be decoded.
+using RawPlayService =
+    v1::AgentService::WithRawMethod_Play<v1::AgentService::Service>;
+
+// One call of Play. Each method waits, and no two may be under way at once.
+class Stream {
+ public:
+  ~Stream() { queue_.Shutdown(); }
+
+  // Waits for the next call.
+  bool Accept(RawPlayService& service, grpc::ServerCompletionQueue& calls) {
+    service.RequestPlay(&context_, &stream_, &queue_, &calls, this);
+    return Await(calls);
+  }
+
+  bool Read(grpc::ByteBuffer& request) {
+    stream_.Read(&request, this);
+    return Await(queue_);
+  }
+
+  bool Write(const v1::PlayResponse& response) {
+    const grpc::Slice bytes(response.SerializeAsString());
+    stream_.Write({&bytes, 1}, this);
+    return Await(queue_);
+  }
+
+  void Finish(const grpc::Status& status) {
+    stream_.Finish(status, this);
+    Await(queue_);
+  }
+
+ private:
+  static bool Await(grpc::CompletionQueue& queue) {
+    void* tag = nullptr;
+    bool ok = false;
+    return queue.Next(&tag, &ok) && ok;
+  }
+
+  grpc::CompletionQueue queue_;
+  grpc::ServerContext context_;
+  grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{
+      &context_};
+};
 
 // How long an answer may wait for company.
 std::chrono::microseconds Patience(const v1::Rules& rules) {
@@ -28,24 +73,20 @@ std::chrono::microseconds Patience(const v1::Rules& rules) {
       std::clamp<int64_t>(move_time == 0 ? 5000 : move_time / 20, 50, 5000));
 }
 
-class Service final : public v1::AgentService::Service {
+class Service final : public RawPlayService {
  public:
   Service(const Author& author, const ServeOptions& options)
-      : author_(author), options_(options), unary_roster_(author) {
-    // Serves Play with its requests still encoded, as generated code would.
-    const int play = v1::PlayRequest::descriptor()
-                         ->file()
-                         ->service(0)
-                         ->FindMethodByName("Play")
-                         ->index();
-    MarkMethodStreamed(
-        play,
-        new grpc::internal::BidiStreamingHandler<Service, grpc::ByteBuffer,
-                                                 v1::PlayResponse>(
-            [](Service* service, grpc::ServerContext*, Stream* stream) {
-              return service->PlayEncoded(*stream);
-            },
-            this));
+      : author_(author), options_(options), unary_roster_(author) {}
+
+  // Gives each call of Play a thread, for as long as the server runs.
+  void ServeStreams(grpc::ServerCompletionQueue& calls) {
+    while (true) {
+      auto stream = std::make_unique<Stream>();
+      if (!stream->Accept(*this, calls)) return;
+      std::thread([this, stream = std::move(stream)] {
+        stream->Finish(PlayEncoded(*stream));
+      }).detach();
+    }
   }
 
   grpc::Status Greet(grpc::ServerContext* /*context*/,
@@ -85,7 +126,7 @@ class Service final : public v1::AgentService::Service {
                           "the batch cannot be decoded");
     };
     grpc::Slice bytes;
-    for (grpc::ByteBuffer buffer; stream.Read(&buffer);) {
+    for (grpc::ByteBuffer buffer; stream.Read(buffer);) {
       if (!buffer.DumpToSingleSlice(&bytes).ok() ||
           !batch.Open(
               {reinterpret_cast<const char*>(bytes.begin()), bytes.size()})) {
@@ -127,6 +168,7 @@ int ServeAuthor(const Author& author, const ServeOptions& options) {
   // Two bots would otherwise share one port without a word.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.RegisterService(&service);
+  const auto calls = builder.AddCompletionQueue();
   const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
   if (!server || port == 0) {
     std::cerr << options.name << ": cannot listen on " << address
@@ -138,7 +180,7 @@ int ServeAuthor(const Author& author, const ServeOptions& options) {
         address.substr(0, address.rfind(':')) + ":" + std::to_string(port);
   }
   std::cerr << options.name + " is listening on " + address + "\n";
-  server->Wait();
+  service.ServeStreams(*calls);
   return 0;
 }
 

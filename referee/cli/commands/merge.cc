@@ -36,7 +36,7 @@ std::string FindDifference(stored::Header a, stored::Header b) {
     const auto* field = stored::Header::descriptor()->field(i);
     if (!google::protobuf::util::MessageDifferencer().CompareWithFields(
             a, b, {field}, {field})) {
-      return field->name();
+      return std::string(field->name());
     }
   }
   return "";

@@ -6,6 +6,7 @@
 #include "referee/log/disk_folder.h"
 #include "referee/text/display.h"
 #include "replay/site/folder_archive.h"
+#include "replay/site/http_server.h"
 #include "replay/site/routes.h"
 
 namespace unoref {

@@ -1,0 +1,13 @@
+#ifndef REFEREE_TRANSPORT_LIBRARY_LOGS_H_
+#define REFEREE_TRANSPORT_LIBRARY_LOGS_H_
+
+namespace unoref {
+
+// What a peer sends must not reach the terminal through the logs of gRPC and
+// Protobuf, and their failures are reported where they are met. So this turns
+// those logs off, unless $GRPC_VERBOSITY asks for them. Call it once, first.
+void SilenceLibraryLogs();
+
+}  // namespace unoref
+
+#endif  // REFEREE_TRANSPORT_LIBRARY_LOGS_H_
