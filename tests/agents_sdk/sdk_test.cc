@@ -9,6 +9,7 @@
 #include "agents_sdk/cpp/src/roster.h"
 #include "referee/rules/notation.h"
 #include "referee/wire/convert.h"
+#include "tests/support/message_text.h"
 #include "unoref/cards.h"
 
 namespace unoref::sdk {
@@ -63,7 +64,7 @@ TEST(Sdk, EachDecisionIsReadWholeWithTheRulesAndNothingOfTheOneBefore) {
   EXPECT_EQ(batch.endings()[0].round(), 3);
   ASSERT_EQ(batch.decisions(), 2);
   EXPECT_EQ(batch.Read(0)->view().hand_size(), 1);
-  EXPECT_EQ(batch.Read(1)->ShortDebugString(),
+  EXPECT_EQ(MessageText(*batch.Read(1)),
             "view { seat: 1 } rules { target: 7 }");
 }
 

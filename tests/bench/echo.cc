@@ -9,6 +9,7 @@
 #include <grpcpp/grpcpp.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -68,7 +69,9 @@ int Ask(const std::string& address, int batch_size, int in_flight,
         ->MutableUnknownFields(&decision)
         ->AddLengthDelimited(15, std::string(kRequestSize - 2, 'x'));
   } else {
-    google::protobuf::TextFormat::ParseFromString(kDecision, &decision);
+    if (!google::protobuf::TextFormat::ParseFromString(kDecision, &decision)) {
+      std::abort();
+    }
   }
   if (decision.ByteSizeLong() != kRequestSize) {
     std::cerr << "the request has " << decision.ByteSizeLong() << " bytes\n";

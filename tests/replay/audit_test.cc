@@ -35,8 +35,8 @@ class AuditTest : public testing::Test {
     ASSERT_EQ(ForEachFrame(folder_, 0,
                            [&](const Frame& frame) {
                              records_.push_back({frame.match, {}});
-                             records_.back().record.ParseFromString(
-                                 std::string(frame.payload));
+                             EXPECT_TRUE(records_.back().record.ParseFromString(
+                                 std::string(frame.payload)));
                              return absl::OkStatus();
                            }),
               absl::OkStatus());

@@ -2,6 +2,7 @@
 
 #include "referee/match/batch.h"
 #include "referee/rules/notation.h"
+#include "tests/support/message_text.h"
 #include "tests/support/wild_play.h"
 
 namespace unoref {
@@ -84,7 +85,7 @@ TEST(Wire, EventsKeepTheirFieldsHoweverManyThereAre) {
     EXPECT_EQ(last.cards(0), wire::CARD_RED_0);
     EXPECT_EQ(last.cards(107), wire::CARD_WILD_DRAW_FOUR);
     last.clear_cards();
-    EXPECT_EQ(last.ShortDebugString(),
+    EXPECT_EQ(MessageText(last),
               "kind: KIND_DREW seat: 9 number: 1000 colour: COLOUR_BLUE "
               "reason: DRAW_REASON_CHALLENGE fault: FAULT_BAD_CUT");
   });
