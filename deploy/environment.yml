@@ -34,7 +34,12 @@ dependencies:
   # To test.
   - benchmark=1
   - cryptography
-  - firefox
   - gmock=1
   - openssl
   - pytest
+  # To test the pages: Firefox, and what it expects of a desktop.
+  - firefox
+  - alsa-lib
+  - dbus
+  - gtk3
+  - xorg-libxtst

@@ -1,4 +1,4 @@
-// Real runs, a real `unoref view` or `serve`, and a real Chromium, all cleared away when the tests end.
+// Real runs, a real `unoref view` or `serve`, and a real browser, all cleared away when the tests end.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,12 +7,13 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 const program = path.resolve(here, "../..", process.env.UNOREF_BUILD ?? "build", "unoref");
 const children = new Set();
-let browser;
+const browserName = process.env.UNOREF_BROWSER ?? "chromium";
+const browsers = new Map();
 
 export const scratch = mkdtempSync(path.join(tmpdir(), "unoref-web-"));
 export const quick = ["--rule", "scoring=single_round"];
@@ -24,7 +25,7 @@ export const unruly = [
 ];
 
 export async function cleanUp() {
-  await browser?.close();
+  for (const browser of browsers.values()) await browser.close();
   await Promise.all([...children].map((child) => stop(child)));
   rmSync(scratch, { recursive: true });
 }
@@ -95,12 +96,31 @@ export async function host(...flags) {
   assert.fail("unoref serve ended without listening");
 }
 
-function launch() {
+function launch({ colorScheme, reducedMotion }) {
   const executablePath = process.env.PATH.split(path.delimiter)
-    .map((folder) => path.join(folder, "chromium"))
+    .map((folder) => path.join(folder, browserName))
     .find((file) => existsSync(file));
-  assert.ok(executablePath, "these tests need chromium on the PATH");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  assert.ok(executablePath, `these tests need ${browserName} on the PATH`);
+  if (browserName !== "firefox") {
+    return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  }
+  // Firefox takes these only as it starts, not for a page.
+  const firefoxUserPrefs = {
+    "ui.prefersReducedMotion": reducedMotion === "reduce" ? 1 : 0,
+    "layout.css.prefers-color-scheme.content-override": colorScheme === "dark" ? 0 : 1,
+  };
+  // conda-forge's does not look for GTK in its own environment.
+  const prefix = path.resolve(executablePath, "../..");
+  const own = existsSync(path.join(prefix, "conda-meta")) && { LD_LIBRARY_PATH: `${prefix}/lib` };
+  const env = { ...process.env, ...own };
+  return firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs, env });
+}
+
+/** Runs `use(page)` once the system's theme has turned dark. */
+export async function inTheDark(page, use) {
+  if (browserName === "firefox") return visit(page.url(), use, { colorScheme: "dark" });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await use(page);
 }
 
 /**
@@ -108,12 +128,10 @@ function launch() {
  * fails the test, unless it matches `expected`.
  */
 export async function visit(address, use, { expected, ...options } = {}) {
-  browser ??= await launch();
-  const page = await browser.newPage({
-    viewport: { width: 1280, height: 800 },
-    reducedMotion: "reduce",
-    ...options,
-  });
+  options = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce", ...options };
+  const media = `${options.colorScheme} ${options.reducedMotion}`;
+  if (!browsers.has(media)) browsers.set(media, await launch(options));
+  const page = await browsers.get(media).newPage(options);
   const [errors, requests] = [[], []];
   page.setDefaultTimeout(20_000);
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));

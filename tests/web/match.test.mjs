@@ -9,6 +9,7 @@ import {
   bots,
   cleanUp,
   goTo,
+  inTheDark,
   json,
   longName,
   route,
@@ -250,11 +251,12 @@ test("the theme follows the system until it is switched", async () => {
   const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   await visit(party.match(1), async (page) => {
     const light = await background(page);
-    await page.emulateMedia({ colorScheme: "dark" });
-    assert.notEqual(await background(page), light);
-    await press(page, "Switch to the light theme");
-    await page.reload();
-    assert.equal(await background(page), light);
+    await inTheDark(page, async (page) => {
+      assert.notEqual(await background(page), light);
+      await press(page, "Switch to the light theme");
+      await page.reload();
+      assert.equal(await background(page), light);
+    });
   });
 });
 
@@ -296,7 +298,10 @@ test("a file from replay --html asks for nothing else", async () => {
     await page.getByRole("slider").fill(String(noted.at));
     assert.equal(await page.textContent(".note"), noted.decisions[0].note);
     assert.equal(await page.locator("a[href]").count(), 0);
-    assert.deepEqual(requests, [file]);
+    assert.deepEqual(
+      requests.filter((url) => url !== file),
+      [],
+    );
   });
 });
 

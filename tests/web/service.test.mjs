@@ -98,11 +98,18 @@ test("the form gives the reason or the verdict, and a second try makes no second
     // The server accepts it, but the answer is lost.
     const run = "echo playing; exec unoref agent random";
     await file.setInputFiles(archive("first", `echo '${markup}'`, run));
-    const held = new Promise((hold) => page.route("**/api/agents/*", hold, { times: 1 }));
+    await page.evaluate(() => {
+      const real = window.fetch;
+      window.fetch = (...request) => {
+        window.fetch = real;
+        window.answer = real(...request).then((response) => response.json());
+        return new Promise((_, reject) => (window.lose = reject));
+      };
+    });
     await send("This may take a few minutes.");
-    const upload = await held;
-    assert.equal((await (await upload.fetch()).json()).agent, `${name}@1`);
-    await upload.abort();
+    await page.waitForFunction(() => window.lose);
+    assert.equal((await page.evaluate(() => window.answer)).agent, `${name}@1`);
+    await page.evaluate(() => window.lose(new TypeError("Failed to fetch")));
     await page.getByText("It is safe to submit again.").waitFor();
     await send(`${name}@1 is ready`);
     await file.setInputFiles(archive("second", "echo again"));
@@ -117,7 +124,7 @@ test("the form gives the reason or the verdict, and a second try makes no second
     assert.ok([...requests, page.url()].every((url) => !url.includes(token)));
     assert.deepEqual(await page.context().storageState(), { cookies: [], origins: [] });
   };
-  await visit(at("submit"), submit, { expected: /status of 401|ERR_FAILED/ });
+  await visit(at("submit"), submit, { expected: /status of 401/ });
 });
 
 test("an agent's page leads to each version's losses, whatever its name there", async () => {
