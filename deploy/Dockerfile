@@ -1,11 +1,14 @@
 # From the top of the repository: docker build -f deploy/Dockerfile -t unoref .
 
-FROM debian:12 AS package
+# Debian 12 or 13.
+ARG BASE=debian:12
+
+FROM $BASE AS package
 WORKDIR /src
 COPY . .
 RUN ./dev package
 
-FROM debian:12-slim
+FROM $BASE
 # The bots' toolchains, a line each: C++, Go, Java, Python and TypeScript.
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
       g++ pkg-config libgrpc++-dev libprotobuf-dev libutf8proc-dev \
@@ -17,10 +20,11 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-ins
 
 # This leaves out PostgreSQL, so `serve` needs --database.
 COPY --from=package /src/build/packages/unoref_*.deb /tmp/
-RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-      /tmp/unoref_*.deb ca-certificates \
-    && rm -rf /tmp/unoref_*.deb /var/lib/apt/lists/* \
-    && useradd --uid 10001 --user-group --create-home --home-dir /var/lib/unoref unoref
+RUN useradd --uid 10001 --user-group --home-dir /var/lib/unoref unoref \
+    && install -d -o unoref -g unoref -m 700 /var/lib/unoref \
+    && apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+      /tmp/unoref_*.deb ca-certificates systemd-standalone-sysusers \
+    && rm -rf /tmp/unoref_*.deb /var/lib/apt/lists/*
 
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001

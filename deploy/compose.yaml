@@ -42,7 +42,7 @@ services:
       - no-new-privileges=true
       # The bots' sandbox makes namespaces, and mounts /proc in them.
       - seccomp=unconfined
-      - apparmor=unconfined
+      - apparmor=${UNOREF_APPARMOR:-unconfined}
       - systempaths=unconfined
 
   database:

@@ -1,14 +1,13 @@
-"""Checks deploy/ as far as that goes with no container engine, for `./dev interop`."""
+"""Checks deploy/ against the tools that read it, for `./dev interop`. tests/systems runs it."""
 
 import contextlib
+import fcntl
 import http.client
 import json
 import os
 import pwd
 import re
-import shlex
 import shutil
-import socket
 import ssl
 import subprocess
 import tempfile
@@ -16,7 +15,19 @@ from pathlib import Path
 
 import pytest
 import yaml
-from harness import PATIENCE, ROOT, UNOREF, background, report, unoref, wait_for, words
+from harness import (
+    PATIENCE,
+    ROOT,
+    UNOREF,
+    daemon,
+    free_ports,
+    log_size,
+    report,
+    started,
+    unoref,
+    wait_for,
+    words,
+)
 from harness import http as fetch
 from hosting import bot_folder
 
@@ -26,30 +37,6 @@ ENTRYPOINT = json.loads(re.search(r"^ENTRYPOINT (.*)", DOCKERFILE, re.MULTILINE)
 UNIT = (DEPLOY / "unoref.service").read_text()
 PASSWORD = "the database's own"
 TOKEN = "0123456789abcdef"
-
-
-def free_ports(count):
-    with contextlib.ExitStack() as stack:
-        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in held]
-
-
-def listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-@contextlib.contextmanager
-def daemon(command, port=None, **options):
-    """Yields once it listens. Its output goes to pytest's report."""
-    with background(command, stdout=None, stderr=None, **options) as process:
-        try:
-            wait_for(lambda: not port or process.poll() is not None or listens(port))
-            assert process.poll() is None
-            yield process
-        finally:
-            process.terminate()
-            process.wait(PATIENCE)
 
 
 class Machine:
@@ -136,12 +123,6 @@ def test_systemd_accepts_the_unit_and_notices_a_misspelt_directive(machine):
 
     assert complaints(UNIT) == (0, "")
     assert "ProtectHouse" in complaints(UNIT.replace("ProtectHome", "ProtectHouse"))[1]
-
-
-def test_the_units_command_serves(machine):
-    command = shlex.split(re.search(r"^ExecStart=(.*)", UNIT, re.MULTILINE)[1])
-    with machine.running(command, 8108):
-        assert machine.plays_a_submitted_bot()
 
 
 def compose(password):
@@ -307,3 +288,33 @@ def test_the_jobs_give_the_digest_of_one_machine_even_if_a_pod_runs_twice(machin
     machine.run(command, **environment)
     whole = report("verify", [machine.home / "whole"])
     assert whole["digest"] == report("run", [contest])["digest"]
+
+
+def test_a_shard_is_replaced_only_when_its_pod_is_gone(create):
+    stored = json.loads(create(manifests("shards")[0])[2])
+    assert stored["spec"]["podReplacementPolicy"] == "Failed"
+
+
+@contextlib.contextmanager
+def mounted(folder, at):
+    """As NFS does, it passes on the locks of files, and keeps those of folders to itself."""
+    os.mkdir(at)
+    flags = "-f --no-allow-other --multithreaded --enable-lock-forwarding"
+    with daemon(words("bindfs", flags, folder, at)):
+        wait_for(lambda: os.path.ismount(at))
+        yield
+
+
+def test_a_run_has_one_writer_among_machines_that_share_its_folder():
+    os.mkdir("shared")
+    with mounted("shared", "here"), mounted("shared", "there"):
+        slow = ["--agent", "cmd:unoref agent random --delay 10ms"]
+        with started("run --out here/run --matches 100000 --agent builtin:random", slow) as first:
+            wait_for(lambda: log_size("shared/run"))
+            folder = os.open("there/run", os.O_RDONLY)
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            os.close(folder)
+            assert "is locked" in unoref("resume there/run", status=2).stderr
+            assert first.poll() is None
+        with started("resume there/run") as second:
+            assert any(line.startswith("Resuming after") for line in second.stderr)

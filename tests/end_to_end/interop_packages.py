@@ -1,6 +1,5 @@
-"""What `./dev package` made, used away from the checkout."""
+"""What `./dev package` made, used away from the checkout. tests/systems installs the .deb."""
 
-import json
 import os
 import pwd
 import re
@@ -18,10 +17,8 @@ from harness import (
     PATIENCE,
     ROOT,
     agents,
-    background,
     code_blocks,
     faults,
-    http,
     report,
     words,
 )
@@ -59,46 +56,14 @@ def away(*command):
 
 
 @pytest.fixture
-def home(installed, monkeypatch):
+def home(monkeypatch):
     """Enters a new user's folder, and returns their environment."""
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         os.chown(folder, USER, -1)
         monkeypatch.chdir(folder)
         assert output(*away("ls", "-A", ROOT)) == ""
         assert output(*away("id", "-u")) != "0\n"
-        yield {"PATH": f"{installed}/bin:{os.defpath}", "HOME": folder}
-
-
-def test_the_deb_alone_does_the_main_jobs_for_a_user_who_is_not_root(home):
-    def unoref(line):
-        return output(*away("unoref", *line.split()), env=home)
-
-    def started(line):
-        return background(away("unoref", *line.split()), env=home)
-
-    assert unoref("--version").startswith("unoref 0.")
-    unoref("new python mybot")
-    played = json.loads(unoref("run --agent mybot --agent builtin:careful --matches 4 --json"))
-    assert json.loads(unoref("verify runs/latest --json"))["digest"] == played["digest"]
-    with started("view runs/latest --http 0") as view:
-        url = view.stdout.readline().strip()
-        assert http(url + "/api/tournaments/local")["digest"] == played["digest"]
-    with started("serve --data data --listen 0 --http 0 --json") as server:
-        ready = json.loads(server.stdout.readline())
-        home["UNOREF_TOKEN"] = Path(ready["token_file"]).read_text()
-        assert unoref(f"submit mybot --server {ready['grpc']}") == "mybot@1\n"
-        server.terminate()
-        assert server.wait() == 0
-
-
-@pytest.mark.parametrize("language", ["typescript", "go", "java", "cpp"])
-def test_the_deb_alone_builds_and_plays_a_bot(home, language):
-    home["PATH"] += ":" + os.path.dirname(shutil.which("node"))
-    output(*away("unoref", "new", language, "bot"), env=home)
-    command = words(
-        "unoref run --matches 2 --json --move-time 10s", agents("bot", "builtin:random")
-    )
-    assert faults(json.loads(output(*away(*command), env=home))) == {"bot": 0, "random": 0}
+        yield {"HOME": folder}
 
 
 def test_the_deb_depends_on_what_it_needs_and_on_nothing_in_the_checkout(installed):
@@ -128,22 +93,9 @@ def test_every_link_of_the_installed_manual_leads_somewhere(installed):
         assert not anchor or anchor in anchors(target), (page.name, path, anchor)
 
 
-def test_the_man_page_and_the_completion_know_every_command(installed):
+def test_the_man_page_knows_every_command(installed):
     page = output("man", "--warnings", "-l", installed / "share/man/man1/unoref.1.gz")
     assert page.count("Usage: unoref") == 27
-
-    def complete(*typed):
-        script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _unoref "$1"'
-        file = installed / "share/bash-completion/completions/unoref"
-        program = installed / "bin/unoref"
-        return output(
-            "bash", "-c", script + '; echo "${COMPREPLY[@]}"', file, program, *typed
-        ).split()
-
-    assert len(complete("")) == 27
-    assert sorted(complete("re")) == ["replay", "resume"]
-    assert complete("run", "--mo") == ["--move-time"]
-    assert complete("new", "py") == ["python"]
 
 
 def test_an_outside_cmake_project_builds_a_bot_against_an_installation(home):
