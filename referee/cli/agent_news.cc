@@ -1,5 +1,6 @@
 #include "referee/cli/agent_news.h"
 
+#include "absl/strings/str_cat.h"
 #include "referee/system/capped_output.h"
 #include "referee/text/display.h"
 
