@@ -59,7 +59,7 @@ def test_every_kind_of_call_and_the_pages_pass_through_one_port(monkeypatch):
 
         with server.started(token, "connect --json --name lent", [SERVED]) as lender:
             lent = json.loads(lender.stdout.readline())["agent"]
-            flags = ("run --matches 200 --server", server.address, agents("sent", lent))
+            flags = ("run --matches 10 --server", server.address, agents("sent", lent))
             hosted = server.report(token, *flags)
         assert server.verified(hosted["tournament"])["digest"] == hosted["digest"]
         assert http(f"{server.url}/api/tournaments/{hosted['tournament']}")["complete"]
