@@ -227,14 +227,14 @@ def test_under_debug_a_bot_has_no_hold_on_the_terminal():
     assert b'\\x1b[2J\r\nfound {"terminal": false}' in shown
 
 
-HOG = "hoard = b'x' * (300 << 20); time.sleep(60)"
+HOG = "import time; hoard = b'x' * (300 << 20); time.sleep(60)"
 
 
 @pytest.mark.parametrize(
     ("greed", "cap"),
     [
         ("hoard = b'x' * (600 << 20)", "512 MiB of memory"),
-        (f"os.fork(); {HOG}", "512 MiB of memory"),
+        (f"subprocess.Popen([sys.executable, '-c', {HOG!r}]); {HOG}", "512 MiB of memory"),
         ("Path('/dev/shm/a').write_bytes(bytes(60 << 20)); a = b'x' * (460 << 20)", "512 MiB of"),
         ("while can(subprocess.Popen, ['sleep', '60']): pass", "128 processes and threads"),
         ("can(Path('/tmp/a').write_bytes, bytes(65 << 20))", "64 MiB in /tmp"),
