@@ -65,7 +65,13 @@ pqxx::result Execute(pqxx::work& work, const std::string& sql,
                      std::initializer_list<Parameter> parameters) {
   pqxx::params values;
   for (const auto& [text, blob] : parameters) {
-    blob ? values.append(pqxx::binary_cast(blob->bytes)) : values.append(text);
+    if (!blob) {
+      values.append(text);
+      continue;
+    }
+    // An empty view may have a null pointer, which would stand for NULL.
+    const char* data = blob->bytes.empty() ? "" : blob->bytes.data();
+    values.append(pqxx::binary_cast(data, blob->bytes.size()));
   }
   return work.exec_params(sql, values);
 }
