@@ -41,7 +41,9 @@ def postgres(engine):
         return system.save("localhost/postgres", *settings)
 
 
-def test_the_image_plays_bots_in_the_sandbox_and_keeps_results_over_a_restart(engine, image, postgres):
+def test_the_image_plays_bots_in_the_sandbox_and_keeps_results_over_a_restart(
+    engine, image, postgres
+):
     account = ["--env=POSTGRES_USER=unoref", "--env=POSTGRES_PASSWORD=secret"]
     with engine.started("--network=none", *account, postgres) as database:
         database.wait_for("pg_isready -h 127.0.0.1")

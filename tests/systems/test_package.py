@@ -85,7 +85,9 @@ def test_a_tab_completes_commands_flags_choices_and_files(system, shell):
         "unoref run --format sw": "<swiss>",
         "unoref verify a-f": "<a-folder",
     }.items():
-        command = shlex.join(["timeout", "60", "python3", "-c", TYPIST, shell, SHELLS[shell], typed])
+        command = shlex.join(
+            ["timeout", "60", "python3", "-c", TYPIST, shell, SHELLS[shell], typed]
+        )
         assert completed in system.run(command, USER)
 
 
