@@ -2,6 +2,7 @@
 #ifndef REPLAY_MATCH_LIST_H_
 #define REPLAY_MATCH_LIST_H_
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -19,15 +20,21 @@ struct SeatTag {
   bool known : 1;    // False in a tag that was never set.
 };
 
-// With an agent, `lost` and `faults` are that agent's.
+// With an agent, `lost`, `faults` and `fault` are that agent's. With an
+// opponent too, `lost` means to that opponent.
 struct MatchFilter {
+  enum class FaultKind : uint8_t { kIllegal, kTimeout, kForfeit };
+
   bool Admits(const MatchResult& result) const;
-  bool Admits(absl::Span<const SeatTag> seats) const;
+  // False only if no match with these tags is admitted.
+  bool MayAdmit(absl::Span<const SeatTag> seats) const;
 
   std::optional<int> agent = {};
   std::optional<int> opponent = {};
   bool lost = false;
   bool faults = false;
+  std::optional<FaultKind> fault = {};  // Narrows `faults`, which must be set.
+  bool rated = false;
 };
 
 struct MatchPage {

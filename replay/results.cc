@@ -93,6 +93,7 @@ api::Match ToMessage(const Plan& plan, const MatchResult& result) {
     seat.set_illegal(own.illegal);
     seat.set_timeouts(own.timeouts);
     seat.set_forfeited(own.forfeited);
+    seat.set_absent(own.absent());
   }
   return match;
 }

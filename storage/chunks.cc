@@ -27,6 +27,7 @@ MatchResult FromMessage(const std::map<std::string, int>& numbers,
                             .illegal = seat.illegal(),
                             .timeouts = seat.timeouts(),
                             .forfeited = seat.forfeited(),
+                            .retired = seat.absent(),
                             .think_micros = {}});
   }
   return result;

@@ -24,6 +24,8 @@ struct Fixture {
 };
 
 struct SeatResult {
+  bool absent() const { return retired && !began; }
+
   int rank = 0;
   int score = 0;
   int illegal = 0;

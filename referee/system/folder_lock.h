@@ -20,6 +20,9 @@ class FolderLock {
   static absl::StatusOr<FolderLock> Take(const std::string& path,
                                          const absl::Status& busy);
 
+  // Whether some process has it now. This writes nothing.
+  static bool IsTaken(const std::string& path);
+
  private:
   Descriptor folder_;  // Version 0.1 locks only this.
   Descriptor file_;

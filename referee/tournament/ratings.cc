@@ -125,8 +125,7 @@ double ToMargin(double variance) {
 }  // namespace
 
 void Outcomes::Add(const MatchResult& result) {
-  const auto absent = [](const SeatResult& s) { return s.retired && !s.began; };
-  if (std::ranges::any_of(result.seats, absent)) return;
+  if (std::ranges::any_of(result.seats, &SeatResult::absent)) return;
   for (Seat seat = 0; seat < seats; ++seat) {
     Place& place = places.emplace_back();
     place.agent = result.fixture.agents[seat];

@@ -1,5 +1,6 @@
 #include "replay/site/archive.h"
 
+#include "referee/text/parse.h"
 #include "replay/site/paging.h"
 
 namespace unoref {
@@ -9,7 +10,16 @@ absl::StatusOr<api::ListMatchesResponse> ListMatches(
   const Plan& plan = archive.plan();
   ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
   ASSIGN_OR_RETURN(const int after, PageNumber(request.page_token(), 0));
-  MatchFilter filter = {.lost = request.lost(), .faults = request.faults()};
+  MatchFilter filter = {.lost = request.lost(),
+                        .faults = request.faults() || !request.fault().empty(),
+                        .rated = request.rated()};
+  if (!request.fault().empty()) {
+    ASSIGN_OR_RETURN(
+        const int kind,
+        At("fault", ParseChoice("kind", request.fault(),
+                                {"illegal", "timeout", "forfeit"})));
+    filter.fault = static_cast<MatchFilter::FaultKind>(kind);
+  }
   if (!request.agent().empty()) {
     ASSIGN_OR_RETURN(filter.agent,
                      At("agent", plan.FindAgent(request.agent())));

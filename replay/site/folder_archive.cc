@@ -7,6 +7,7 @@
 
 #include "referee/log/segment.h"
 #include "referee/status.h"
+#include "referee/system/folder_lock.h"
 #include "replay/audit.h"
 #include "replay/finished_matches.h"
 #include "replay/match_replay.h"
@@ -33,7 +34,7 @@ auto Steadily(Read read) {
 
 class FolderArchive final : public Archive {
  public:
-  FolderArchive(std::shared_ptr<const Folder> folder, std::string title,
+  FolderArchive(std::shared_ptr<const DiskFolder> folder, std::string title,
                 RunState state)
       : folder_(std::move(folder)),
         title_(std::move(title)),
@@ -58,12 +59,15 @@ class FolderArchive final : public Archive {
  private:
   absl::StatusOr<Json> DescribeOnce() {
     const std::scoped_lock lock(reading_);
+    // Before reading, so that a run that has just ended is seen to be complete.
+    const bool playing = FolderLock::IsTaken(folder_->path());
     RETURN_IF_ERROR(ReadMore());
     if (description_.is_null()) {
       description_ = TournamentJson(
           kLocalId, title_, *state_.tournament, state_.file,
           loading_ ? std::vector<Standing>() : Standings(*state_.tournament));
     }
+    description_["stopped"] = !playing && !sealed_;
     return description_;
   }
 
@@ -173,7 +177,7 @@ class FolderArchive final : public Archive {
     return absl::OkStatus();
   }
 
-  const std::shared_ptr<const Folder> folder_;
+  const std::shared_ptr<const DiskFolder> folder_;
   const std::string title_;
 
   std::mutex reading_;
@@ -190,7 +194,7 @@ class FolderArchive final : public Archive {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<Archive>> OpenFolderArchive(
-    std::shared_ptr<const Folder> folder, const std::string& title) {
+    std::shared_ptr<const DiskFolder> folder, const std::string& title) {
   ASSIGN_OR_RETURN(RunState state, ReadRunFile(*folder));
   return std::make_shared<FolderArchive>(std::move(folder), title,
                                          std::move(state));

@@ -31,12 +31,12 @@ class MatchIndex {
     return first > last;
   }
 
-  // Whether any of these matches fits the filter, or is not known yet.
+  // Whether any of these matches may fit the filter, or is not known yet.
   bool MayHave(const MatchFilter& filter, int first, int last) const {
     const std::scoped_lock lock(mutex_);
     for (; first <= last; ++first) {
       const absl::Span<const SeatTag> seats = Find(first);
-      if (seats.empty() || filter.Admits(seats)) return true;
+      if (seats.empty() || filter.MayAdmit(seats)) return true;
     }
     return false;
   }

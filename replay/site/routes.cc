@@ -21,10 +21,13 @@ absl::StatusOr<Json> ListRoute(Archive& archive, const HttpRequest& http) {
   ASSIGN_OR_RETURN(auto request, Paged<api::ListMatchesRequest>(http));
   ASSIGN_OR_RETURN(const bool lost, http.Switch("lost"));
   ASSIGN_OR_RETURN(const bool faults, http.Switch("faults"));
+  ASSIGN_OR_RETURN(const bool rated, http.Switch("rated"));
   request.set_agent(http.Text("agent"));
   request.set_opponent(http.Text("opponent"));
   request.set_lost(lost);
   request.set_faults(faults);
+  request.set_fault(http.Text("fault"));
+  request.set_rated(rated);
   ASSIGN_OR_RETURN(const auto page, ListMatches(archive, request));
   return ToJson(page);
 }

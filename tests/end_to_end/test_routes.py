@@ -41,9 +41,11 @@ def test_the_tournament_agrees_with_the_summary_and_the_list():
         for flags, query in [
             ("", "page_size=5"),
             ("--faults", "faults=true&page_size=1"),
+            ("--faults", "fault=illegal&rated=true"),
             ("--agent random --lost", "agent=random&lost=true"),
         ]:
             assert every_match(url, query) == report("matches run", flags)["matches"]
+        assert every_match(url, "fault=timeout") == []
         matrix = tournament["head_to_head"]
         i, j = map(matrix["agents"].index, ("random", "careful"))
         assert matrix["met"][i][j] == len(every_match(url, "agent=random&opponent=careful")) == 6
@@ -142,6 +144,15 @@ def test_it_follows_a_run_to_the_same_standings():
             assert http(url)["digest"] == json.loads(run.stdout.read())["digest"]
 
 
+def test_a_run_is_stopped_while_no_referee_plays_it():
+    with started("run --out run --matches 100000000", agents("builtin:careful", "builtin:search")):
+        wait_for(log_size)
+    with viewing() as url:
+        assert loaded(url)["stopped"]
+        with started("resume run"):
+            wait_for(lambda: not http(url)["stopped"])
+
+
 def test_a_bad_request_gets_an_error_that_says_why():
     play("--matches 2", agents("builtin:careful", "builtin:random"))
     Path("private").write_text("not for the web")
@@ -154,6 +165,7 @@ def test_a_bad_request_gets_an_error_that_says_why():
             ("/matches/1/else", 404, "there is no page"),
             ("/matches?agent=carful", 400, "did you mean 'careful'?"),
             ("/matches?lost=true", 400, "needs an agent"),
+            ("/matches?fault=timeouts", 400, "did you mean 'timeout'?"),
             ("/matches?page_size=501", 400, "page_size: '501'"),
             ("/matches/1/moments?page=-1", 400, "page: '-1'"),
             ("x", 404, "there is no tournament 'localx'"),
