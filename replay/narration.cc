@@ -32,6 +32,43 @@ const char* Because(DrawReason reason) {
   return kReasons[static_cast<int>(reason)];
 }
 
+std::string ChallengeReason(const Board& board, bool won, bool paint) {
+  const std::string start =
+      absl::StrCat("the colour was ", ShowColour(board.previous_colour, paint),
+                   ", and the hand had ");
+  if (board.options.wild_four_test == WildFourTest::kColour) {
+    return start + (won ? "some" : "none");
+  }
+  // A reshuffle may have taken the card that the Wild Draw Four covered.
+  const int size = board.discards.size();
+  const Card under = size > 1 ? board.discards[size - 2] : kWildDrawFour;
+  return absl::StrCat(start, won ? "a match" : "no match",
+                      under.black() ? "" : " for " + ShowCards({under}, paint));
+}
+
+// Empty for an event that is no ruling, or that holds its own reason.
+std::string Reason(const Table& table, const Event& event, bool paint) {
+  using enum Event::Kind;
+  const Board& board = table.match().round().board();
+  switch (event.kind) {
+    case kChallengeWon:
+    case kChallengeLost:
+      return ChallengeReason(board, event.kind == kChallengeWon, paint);
+    case kForfeited: {
+      const int limit = table.setup().fault_limit;
+      return table.match().faults(event.seat) < limit
+                 ? "its agent is retired"
+                 : "it has reached the limit of " + Count(limit, "fault");
+    }
+    case kBlocked:
+      return board.turns < board.options.max_turns
+                 ? "every seat has had a turn, and no card was played or drawn"
+                 : "it has reached the limit of " + Count(board.turns, "turn");
+    default:
+      return "";
+  }
+}
+
 }  // namespace
 
 std::string ShowCards(absl::Span<const Card> cards, bool paint) {
@@ -91,6 +128,12 @@ std::string Narrate(const Event& event, bool paint) {
       return absl::StrCat("has rank ", event.number);
   }
   return "";
+}
+
+std::string Narrate(const Table& table, const Event& event, bool paint) {
+  const std::string reason = Reason(table, event, paint);
+  return absl::StrCat(Narrate(event, paint), reason.empty() ? "" : ": ",
+                      reason);
 }
 
 }  // namespace unoref

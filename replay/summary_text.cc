@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
+#include "replay/results.h"
 
 namespace unoref {
 namespace {
@@ -108,7 +109,9 @@ std::string Verdict(const Tournament& tournament, const SequentialTest& test) {
 }  // namespace
 
 std::string Elo(double rating) {
-  return std::abs(rating) < 0.5 ? "0" : absl::StrFormat("%+.0f", rating);
+  // From the number in the JSON, which is all that the pages have to round.
+  const double whole = std::round(Rounded(rating));
+  return whole == 0 ? "0" : absl::StrFormat("%+.0f", whole);
 }
 
 std::string DescribeSchedule(const Tournament& tournament) {

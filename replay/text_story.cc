@@ -38,7 +38,7 @@ class Transcript final : public Story {
            << Styled("1", absl::StrCat("Round ", round.number())) << "\n";
     }
     const Event seen = viewpoint_.Of(event);
-    std::string text = Narrate(seen, paint_);
+    std::string text = Narrate(table, seen, paint_);
     if (event.kind == kFaulted && viewpoint_.Sees(event.seat)) {
       text = Styled("1;31", text) + Circumstances(answers_[event.seat]);
     }

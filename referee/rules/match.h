@@ -32,6 +32,7 @@ class Match {
   Seat dealer() const { return dealer_; }
   SeatSet forfeited() const { return forfeited_; }
   int score(Seat seat) const { return scores_[seat]; }
+  int faults(Seat seat) const { return faults_[seat]; }
 
   // One more than the number of seats that are ahead.
   int Rank(Seat seat) const;

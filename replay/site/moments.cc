@@ -75,8 +75,8 @@ void Moments::OnEvent(const Table& table, const Event& event) {
     Mark(count_, event.seat, kind);
   }
   if (!Wanted(count_)) return;
-  const std::string text = Narrate(viewpoint_.Of(event));
-  const std::string public_text = Narrate(SeenBy(kNoSeat, event));
+  const std::string text = Narrate(table, viewpoint_.Of(event));
+  const std::string public_text = Narrate(table, SeenBy(kNoSeat, event));
   Json json = {{"event", table.event_count()},
                {"kind", ToText(event.kind)},
                {"text", text}};

@@ -17,12 +17,15 @@ const browsers = new Map();
 
 export const scratch = mkdtempSync(path.join(tmpdir(), "unoref-web-"));
 export const quick = ["--rule", "scoring=single_round"];
+export const phone = { width: 390, height: 720 };
 export const unruly = [
   "--move-time",
   "30s",
   "--agent",
   `unruly=cmd:unoref sdk python run '${here}/unruly.py'`,
 ];
+
+export const ailing = ["--agent", `ailing=cmd:unoref sdk python run '${here}/ailing.py'`];
 
 export async function cleanUp() {
   for (const browser of browsers.values()) await browser.close();
@@ -37,6 +40,11 @@ export function unoref(...words) {
 
 export function json(...words) {
   return JSON.parse(unoref(...words, "--json"));
+}
+
+/** The numbers of the matches that `unoref matches` lists. */
+export function numbers(run, ...filters) {
+  return json("matches", run, ...filters).matches.map(({ match }) => match);
 }
 
 /** Starts the program, and does not wait for it. */
@@ -150,6 +158,7 @@ export async function visit(address, use, { expected, ...options } = {}) {
 }
 
 export const texts = (page, selector) => page.locator(selector).allTextContents();
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 export const within = (page, section) => page.getByRole("region", { name: section, exact: true });
 
 /** Waits until the list of matches has just these. */

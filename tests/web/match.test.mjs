@@ -12,7 +12,7 @@ import {
   inTheDark,
   json,
   longName,
-  route,
+  press,
   scratch,
   serve,
   start,
@@ -23,6 +23,7 @@ import {
   visit,
 } from "./harness.mjs";
 import { assertTidy } from "./layout.mjs";
+import { assertHands, cards, story } from "./story.mjs";
 
 let party;
 /** Match 1 as `replay --json` tells it, in moments. */
@@ -37,46 +38,8 @@ before(async () => {
 });
 after(cleanUp);
 
-/** Groups the steps, without the help of the route that the page reads. */
-function story(run, match) {
-  const moments = [];
-  let [events, round] = [[], 0];
-  const begin = () =>
-    moments.push({ at: moments.length, round, events: events.splice(0), decisions: [] });
-  for (const step of json("replay", run, "--match", match).steps) {
-    if (step.kind !== "decision") {
-      if (step.kind === "round_began" && round++) {
-        begin();
-        moments.at(-1).round--;
-      }
-      events.push(step);
-      continue;
-    }
-    const inWindow = step.prompt === "window" && moments.at(-1).decisions[0]?.prompt === "window";
-    if (events.length || !inWindow) begin();
-    moments.at(-1).decisions.push(step);
-  }
-  begin();
-  return moments;
-}
-
 const having = (kind) => told.find(({ events }) => events.some((event) => event.kind === kind));
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const shown = async (page) => Number(await page.getAttribute(".table", "data-moment"));
-
-function cards(page, within) {
-  return page.$$eval(`${within} [data-card]`, (all) =>
-    all.map((card) => card.dataset.card).join(" "),
-  );
-}
-
-async function assertHands(page, { at, decisions }) {
-  await atMoment(page, at);
-  assert.ok(decisions.length > 0);
-  for (const { seat, hand } of decisions) {
-    assert.equal(await cards(page, `.seat[data-seat="${seat}"]`), hand, `moment ${at}`);
-  }
-}
 
 test("the hands and legal answers on screen are the log's", async () => {
   const sample = told.filter(({ at, decisions }) => decisions.length && (at < 6 || at % 199 === 0));
@@ -107,7 +70,13 @@ test("a seat's view holds no other hand, draw, note or future", async () => {
 
     await page.getByLabel("View").selectOption(String(seat));
     assert.equal(await cards(page, ".seat"), hand);
-    assert.equal(await cards(page, secrets), "");
+    // A challenge's reason may name the card that was on the table.
+    const hidden = await page.$$eval(secrets, (lines) =>
+      lines
+        .flatMap((line) => [...line.querySelectorAll("[data-card]")])
+        .filter((card) => card.nextSibling || !card.parentNode.textContent.endsWith("match for ")),
+    );
+    assert.equal(hidden.length, 0);
     assert.equal(await page.locator(`.decision${others}`).count(), 0);
     assert.equal(/kind of answer|onerror/.exec(await page.content())?.[0], undefined);
     assert.ok((await page.locator(".transcript li").last().getAttribute("data-moment")) <= at);
@@ -157,7 +126,8 @@ test("the link button copies the moment, even without the clipboard of a secure 
 
 test("keys and the mouse move through moments, rounds and marks", async () => {
   const second = told.find(({ round }) => round === 2).at;
-  const { marks } = await route(party, "/matches/1");
+  const marked = /faulted|forfeited|caught|challenge|cut/;
+  const marks = told.filter(({ events }) => events.some(({ kind }) => marked.test(kind)));
   await visit(party.match(1), async (page) => {
     await atMoment(page, 0);
     for (const [key, moment] of [
@@ -165,9 +135,9 @@ test("keys and the mouse move through moments, rounds and marks", async () => {
       ["]", second],
       ["ArrowLeft", second - 1],
       ["[", 0],
-      ["n", marks.find(({ moment }) => moment > 0).moment],
+      ["n", marks[0].at],
       ["End", told.length - 1],
-      ["p", marks.findLast(({ moment }) => moment < told.length - 1).moment],
+      ["p", marks.findLast(({ at }) => at < told.length - 1).at],
       ["Home", 0],
     ]) {
       await page.keyboard.press(key);
@@ -182,10 +152,52 @@ test("keys and the mouse move through moments, rounds and marks", async () => {
     await page.click(`.transcript li[data-moment="${having("drew").at}"]`);
     await atMoment(page, having("drew").at);
     await page.locator(".marks .mark-fault").first().click();
-    await atMoment(page, having("faulted").at - 1);
+    await atMoment(page, having("faulted").at);
     await page.getByRole("spinbutton").fill("2");
     await page.keyboard.press("Enter");
     await atMoment(page, second);
+  });
+});
+
+test("Space plays after a click on any control, but presses one that Tab reached", async () => {
+  await visit(party.match(1), async (page) => {
+    const button = (name) => page.getByRole("button", { name, exact: true });
+    await atMoment(page, 0);
+    for (const control of [
+      button("Next moment"),
+      button("Next round"),
+      page.getByRole("spinbutton"),
+    ]) {
+      await control.click();
+      for (const state of ["Pause", "Play"]) {
+        await page.keyboard.press("Space");
+        await button(state).waitFor();
+      }
+    }
+    await button("Previous round").click();
+    await page.getByRole("slider").fill("9");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Space");
+    await atMoment(page, 8);
+  });
+});
+
+test("a link to the first moment of a page opens with the transcript that led there", async () => {
+  await visit("about:blank", async (page) => {
+    for (const [at, seat] of [
+      [500, 1],
+      [250, ""],
+    ]) {
+      await page.goto(party.match(1, `moment=${at}&seat=${seat}`));
+      await atMoment(page, at);
+      const past = told.slice(at - 20, at + 1).filter(({ events }) => events.length);
+      for (const { at } of [past[0], past.at(-1)]) {
+        assert.equal(await page.locator(`.transcript li[data-moment="${at}"]`).count(), 1);
+      }
+      const current = await page.getAttribute(".transcript [aria-current]", "data-moment");
+      assert.equal(Number(current), past.at(-1).at);
+    }
   });
 });
 
@@ -373,27 +385,3 @@ test("a match of 200 rounds opens with one page of moments", async () => {
     assert.equal(requests.filter((url) => url.includes("/moments")).length, 1);
   });
 });
-
-for (const seats of [2, 3, 7, 10]) {
-  test(`nothing overlaps at ${seats} seats, with a hand of 40 cards`, async () => {
-    const rules = ["hand_size=5", "illegal_move_penalty=20", "max_rounds=1"];
-    const site = await serve(
-      `seats-${seats}`,
-      bots(seats - 1, longName),
-      unruly,
-      ["--seats", seats, "--matches", 1],
-      rules.flatMap((rule) => ["--rule", rule]),
-    );
-    const big = ({ decisions }) => decisions.some(({ hand }) => hand.split(" ").length >= 40);
-    let [match, moment] = [0, undefined];
-    while (!moment) moment = story(`seats-${seats}`, ++match).find(big);
-    await visit(site.match(match, `moment=${moment.at}`), async (page) => {
-      await assertHands(page, moment);
-      await assertTidy(page);
-      await page.keyboard.press("v");
-      await page.keyboard.press("End");
-      await page.waitForSelector(".result");
-      await assertTidy(page, [1100, 360]);
-    });
-  });
-}

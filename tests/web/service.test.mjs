@@ -14,6 +14,7 @@ import {
   json,
   listed,
   longName,
+  press,
   quick,
   scratch,
   start,
@@ -43,7 +44,6 @@ after(async () => {
 const at = (address) => `${server.origin}/#/${address}`;
 const api = async (route) => (await fetch(`${server.origin}/api/${route}`)).json();
 const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const agents = (...specs) => specs.flatMap((spec) => ["--agent", spec]);
 
 /** Makes a folder with this agent.toml, and gives the path of its tar. */
@@ -194,6 +194,12 @@ test("a tournament shows its notices, and an imported one links to no agent", as
     assert.deepEqual(await texts(page, ".notices li"), notices);
     assert.ok((await page.textContent(".provenance")).startsWith(`Started by ${owner} · `));
     await assertTidy(page, widths);
+    // The agent never started, so it forfeited both matches, and neither is rated.
+    await page.click(".conduct [data-label=Forfeits] a");
+    await listed(page, [1, 2]);
+    assert.equal(await page.getByText("Never began", { exact: true }).count(), 2);
+    await page.getByLabel("Rated").check();
+    await page.getByText("No finished match fits.").waitFor();
     await follow(page, "Tournaments");
     await page.locator(".rows li", { hasText: "Imported by" }).getByRole("link").click();
     await page.waitForSelector(".standings .detail");

@@ -10,6 +10,7 @@ import {
   json,
   listed,
   longName,
+  numbers,
   quick,
   scratch,
   serve,
@@ -38,10 +39,6 @@ before(async () => {
   );
 });
 after(cleanUp);
-
-function numbers(run, ...filters) {
-  return json("matches", run, ...filters).matches.map(({ match }) => match);
-}
 
 test("the page shows the summary, and names stay text", async () => {
   const { standings, seal, digest, commitment } = league.summary;
@@ -170,11 +167,19 @@ test("a knockout of 1,000 agents is shown in pages, and can be searched", async 
     assert.deepEqual(await texts(page, ".standings .name"), names.slice(20, 40));
     await standings.getByRole("searchbox").fill("BOT-999");
     assert.deepEqual(await texts(page, ".standings .name"), ["bot-999"]);
+    const meetings = within(page, "Head to head");
+    await meetings.getByRole("searchbox").fill(names[500]);
+    const { rank } = site.summary.standings[500];
+    await meetings.getByText(`${names[500]} has rank ${rank}, and is not among`).waitFor();
     await assertTidy(page, [1100, 360]);
+    await meetings.getByRole("link", { name: "Its matches" }).first().click();
+    await listed(page, numbers("cup", "--agent", names[500]));
+    await meetings.getByRole("searchbox").fill("nobody");
+    await meetings.getByText("Nobody here has that name.").waitFor();
   });
 });
 
-test("the page follows a run through an outage, and keeps the focus and filters", async () => {
+test("the page follows a run through a kill and an outage, and keeps the focus and filters", async () => {
   // The agent is slow until the run is resumed.
   const delay = path.join(scratch, "delay");
   writeFileSync(delay, "5ms");
@@ -210,16 +215,18 @@ test("the page follows a run through an outage, and keeps the focus and filters"
       figure,
     );
 
-    await Promise.all([stop(referee), stop(site.child)]);
+    await Promise.all([stop(referee, "SIGKILL"), stop(site.child)]);
     await page.getByText("The server does not answer. Trying again…").waitFor();
     await view("live", new URL(site.origin).host);
+    await page.getByText("Stopped", { exact: true }).waitFor();
+    assert.match(await page.innerText(".stopped"), /No referee is playing.*unoref resume/);
     writeFileSync(delay, "0ms");
     await once(start("resume", "live", "--concurrency", 100), "exit");
 
     await page.getByText("Complete", { exact: true }).waitFor();
     await listed(page, numbers("live", "--agent", "slow", "--lost").slice(0, 20));
     assert.ok((await texts(page, ".hashes code")).includes(json("standings", "live").seal));
-    assert.equal(await page.textContent(".notice"), "");
+    assert.deepEqual(await texts(page, ".notice, .stopped"), [""]);
     assert.ok(await filter.evaluate((box) => box.checked && box === document.activeElement));
     assert.ok(Math.abs((await filter.boundingBox()).y - y) < 2);
   };

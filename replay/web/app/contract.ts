@@ -66,6 +66,8 @@ export interface Tournament extends Partial<Hosting> {
   title: string;
   complete: boolean;
   loading: boolean;
+  /** Only for a run folder. */
+  stopped?: boolean;
   size: number;
   finished: number;
   rounds: number;
@@ -98,6 +100,7 @@ export interface SeatResult {
   illegal: number;
   timeouts: number;
   forfeited: boolean;
+  absent: boolean;
 }
 
 export interface MatchResult {

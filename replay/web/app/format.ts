@@ -8,9 +8,10 @@ export function whole(value: number): string {
   return grouped.format(value);
 }
 
+/** A half goes away from zero, as in the terminal. */
 export function signed(value: number): string {
-  const rounded = Math.round(value);
-  return (rounded > 0 ? "+" : rounded < 0 ? "−" : "") + whole(Math.abs(rounded));
+  const size = Math.round(Math.abs(value));
+  return (size === 0 ? "" : value > 0 ? "+" : "−") + whole(size);
 }
 
 export function count(value: number, noun: string, plural = `${noun}s`): string {

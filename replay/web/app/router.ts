@@ -1,11 +1,14 @@
 import { offline, reason, Unreachable } from "./api";
 import { button, fill, h } from "./dom";
+import { enter, hasLeft, keep, type SectionState, type Snapshot } from "./history";
 import { setTitle } from "./shell";
 
 export interface Page {
   element: HTMLElement;
   /** Called once the page is in the document, and again whenever only the query changes. */
   show?(query: URLSearchParams): Promise<void>;
+  /** Those whose state Back brings back. */
+  sections?: { state: SectionState }[];
 }
 
 export interface Route {
@@ -23,6 +26,8 @@ export function startRouter(
   let routes: Route[] | undefined;
   let visit = new AbortController();
   let current: { path: string; page: Page } | undefined;
+  /** The snapshot that waits for its page to load. */
+  let awaited: Snapshot | null = null;
 
   async function open(path: string, signal: AbortSignal): Promise<Page | string> {
     routes ??= await findRoutes(signal);
@@ -33,15 +38,36 @@ export function startRouter(
     throw new Error("There is no page at this address.");
   }
 
+  function takeSnapshot(): void {
+    if (!current || awaited) return;
+    keep({ scroll: scrollY, sections: current.page.sections?.map(({ state }) => state) ?? [] });
+  }
+
+  async function show(page: Page, query: URLSearchParams, signal: AbortSignal): Promise<void> {
+    const snapshot = awaited;
+    await page.show?.(query);
+    if (signal.aborted || !snapshot || snapshot !== awaited) return;
+    awaited = null;
+    page.sections?.forEach((section, index) => {
+      section.state = snapshot.sections[index] ?? section.state;
+    });
+    scrollTo(0, snapshot.scroll);
+  }
+
+  function arrive(): void {
+    takeSnapshot();
+    awaited = enter();
+    void navigate();
+  }
+
   async function navigate(): Promise<void> {
     const [, path = "", search] = /^#?\/?([^?]*?)\/?(?:\?(.*))?$/.exec(location.hash) ?? [];
     const query = new URLSearchParams(search);
     if (current?.path === path) {
       const { signal } = visit;
-      return current.page.show?.(query).catch((error) => fail(error, signal));
+      return show(current.page, query, signal).catch((error) => fail(error, signal));
     }
 
-    const scroll = (history.state as { scroll?: number } | null)?.scroll;
     visit.abort();
     visit = new AbortController();
     const { signal } = visit;
@@ -49,13 +75,12 @@ export function startRouter(
     fill(outlet, h("p", "loading", "Loading…"));
     try {
       const page = await open(path, signal);
-      if (signal.aborted) return;
+      if (signal.aborted || hasLeft()) return;
       if (typeof page === "string") return location.replace(page);
       current = { path, page };
       fill(outlet, page.element);
       outlet.focus({ preventScroll: true });
-      await page.show?.(query);
-      if (!signal.aborted && scroll !== undefined) scrollTo(0, scroll);
+      await show(page, query, signal);
     } catch (error) {
       fail(error, signal);
     }
@@ -85,10 +110,14 @@ export function startRouter(
     );
   }
 
-  // The browser would restore the position before the page has its data, and so its height.
-  outlet.addEventListener("click", ({ target }) => {
-    if ((target as Element).closest("a")) history.replaceState({ scroll: scrollY }, "");
+  // A link to the present address brings no `hashchange`.
+  addEventListener("click", (event) => {
+    const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (elsewhere || (event.target as Element).closest("a")?.href !== location.href) return;
+    event.preventDefault();
+    void navigate();
   });
-  addEventListener("hashchange", () => void navigate());
-  void navigate();
+  addEventListener("hashchange", arrive);
+  addEventListener("pagehide", takeSnapshot);
+  arrive();
 }

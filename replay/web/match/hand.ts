@@ -7,8 +7,10 @@ const aspect = 88 / 60;
 /** How much of a fanned card must show, for its corner to be read. */
 const corner = 0.43;
 const smallestFace = 36;
-const smallestTile = 17;
-const tileGap = 2;
+/** Below this, tiles are easier to read, however few the cards. */
+const smallestFan = 30;
+const smallestTile = 14;
+const tileGap = 1;
 
 interface Fit {
   fanned: boolean;
@@ -17,31 +19,38 @@ interface Fit {
   gap: number;
 }
 
-/** A fan if it is legible, else rows of the largest tiles that fit. The smallest may need more height. */
+function heightOfTiles(cards: number, room: number, side: number): number {
+  const rows = Math.ceil(cards / Math.max(1, Math.floor((room + tileGap) / (side + tileGap))));
+  return rows * (side * aspect + tileGap) - tileGap;
+}
+
+/** A fan if it is legible, else rows of the largest tiles that fit. */
 function fit(cards: number, room: number, height: number, faceUp: boolean): Fit {
   const widest = height / aspect;
   const width = faceUp ? Math.min(widest, room / (1 + (cards - 1) * corner)) : widest;
-  if (width >= Math.min(smallestFace, widest)) {
+  if (!faceUp || width >= Math.min(smallestFace, Math.max(widest, smallestFan))) {
     const spare = (room - width * cards) / Math.max(cards - 1, 1);
     return { fanned: true, width, gap: Math.min(spare, faceUp ? 4 : -width / 2) };
   }
   let side = smallestFace;
-  for (; side > smallestTile; side--) {
-    const rows = Math.ceil(cards / Math.floor((room + tileGap) / (side + tileGap)));
-    if (rows * (side * aspect + tileGap) - tileGap <= height) break;
-  }
+  while (side > smallestTile && heightOfTiles(cards, room, side) > height) side--;
   return { fanned: false, width: side, gap: tileGap };
 }
 
-/** One seat's cards, in a box that keeps its size as they come and go. */
+/** One seat's cards, in a box whose size the table decides. */
 export class Hand {
   readonly element = h("div", { class: "hand", role: "group" });
   private drawn = "";
 
+  /** The least height in which so many cards can be read. */
+  heightFor(faces: number): number {
+    return Math.ceil(heightOfTiles(Math.max(faces, 1), this.room, smallestTile));
+  }
+
   /** `cards` is `null` for a hand that is face down. Those in `answer` are raised. */
   show(cards: string | null, size: number, answer: string): void {
-    const room = this.element.clientWidth - 1;
-    const height = parseFloat(getComputedStyle(this.element).minHeight);
+    const { room } = this;
+    const height = this.element.clientHeight;
     const wanted = [cards, size, room, height].join();
     if (wanted !== this.drawn) {
       this.drawn = wanted;
@@ -72,5 +81,9 @@ export class Hand {
       cards.set(key, card);
     }
     return cards;
+  }
+
+  private get room(): number {
+    return this.element.clientWidth - 1;
   }
 }

@@ -11,21 +11,26 @@ const caps: Record<string, string> = { " ": "Space", ArrowLeft: "←", ArrowRigh
 /** Listens for the shortcuts until `signal` aborts. */
 export function bindKeys(shortcuts: Shortcut[], signal: AbortSignal): void {
   const actions = new Map(shortcuts.flatMap(({ keys }) => Object.entries(keys)));
+  // Space presses a control that was reached with Tab, but not one that a click left focused.
+  let tabbing = true;
   const onKey = (event: KeyboardEvent): void => {
+    tabbing ||= event.key === "Tab";
     const action = actions.get(event.key.length === 1 ? event.key.toLowerCase() : event.key);
-    if (!action || belongsToBrowser(event)) return;
+    if (!action || belongsToBrowser(event, tabbing)) return;
     event.preventDefault();
     action();
   };
   addEventListener("keydown", onKey, { signal });
+  addEventListener("pointerdown", () => (tabbing = false), { signal });
 }
 
-function belongsToBrowser(event: KeyboardEvent): boolean {
+function belongsToBrowser(event: KeyboardEvent, tabbing: boolean): boolean {
   // Many layouts type brackets with AltGr, which is also reported as Ctrl and Alt.
   const chord = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
   const target = event.target as Element;
-  if (chord || event.metaKey || target.closest("dialog, input[type=number]")) return true;
-  return event.key === " " && target.matches("button:not([tabindex]), select");
+  if (chord || event.metaKey || target.closest("dialog")) return true;
+  if (event.key === " ") return tabbing && target.matches("button:not([tabindex]), select");
+  return target.matches("input[type=number]");
 }
 
 export function keysDialog(shortcuts: Shortcut[]): HTMLDialogElement {

@@ -3,6 +3,8 @@ import type { Moment } from "../app/contract";
 
 const pageSize = 250;
 const pagesKept = 8;
+/** So many moments before the one asked for come with it, to tell how it came about. */
+const leadUp = 40;
 
 /** A match's moments, fetched a page at a time. */
 export class Moments {
@@ -16,13 +18,7 @@ export class Moments {
   ) {}
 
   async load(index: number): Promise<Moment> {
-    const page = Math.floor(index / pageSize);
-    if (!this.pages.has(page)) {
-      const request =
-        this.requests.get(page) ?? this.fetch(page).finally(() => this.requests.delete(page));
-      this.requests.set(page, request);
-      await request;
-    }
+    await Promise.all([this.loadPageOf(Math.max(0, index - leadUp)), this.loadPageOf(index)]);
     const moment = this.peek(index);
     if (!moment) throw new Error(`The match has no moment ${index}.`);
     return moment;
@@ -37,6 +33,15 @@ export class Moments {
   around(index: number): Moment[] {
     const page = Math.floor(index / pageSize);
     return [page - 1, page].flatMap((number) => this.pages.get(number) ?? []);
+  }
+
+  private async loadPageOf(index: number): Promise<void> {
+    const page = Math.floor(index / pageSize);
+    if (this.pages.has(page)) return;
+    const request =
+      this.requests.get(page) ?? this.fetch(page).finally(() => this.requests.delete(page));
+    this.requests.set(page, request);
+    await request;
   }
 
   private async fetch(page: number): Promise<void> {

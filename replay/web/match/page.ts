@@ -1,8 +1,9 @@
-import { link, matchPath, numberIn, tournamentPath } from "../app/address";
+import { link, matchPath, numberIn, type Query, tournamentPath } from "../app/address";
 import { get, offline, reason } from "../app/api";
 import { copyText } from "../app/clipboard";
 import type { Moment, Outline } from "../app/contract";
 import { fill, h } from "../app/dom";
+import { rewrite } from "../app/history";
 import { icon } from "../app/icons";
 import type { Page } from "../app/router";
 import { setNotice, setTitle } from "../app/shell";
@@ -11,6 +12,7 @@ import { Decisions } from "./decisions";
 import { bindKeys, keysDialog, type Shortcut } from "./keys";
 import { Moments } from "./moments";
 import { type Audience, Player } from "./player";
+import { Ruling } from "./ruling";
 import { Table } from "./table";
 import { Transcript } from "./transcript";
 import { seenBy, type Viewer } from "./viewpoint";
@@ -25,9 +27,7 @@ export async function openMatch(
 ): Promise<Page> {
   const path = matchPath(tournament, match);
   const outline = await get<Outline>(`api/${path}`, signal);
-  const parent = h("a", { href: link(tournamentPath(tournament)) }, icon("back"), "Tournament");
-  setTitle(`Match ${outline.match}`, !offline && parent);
-  return new MatchPage(path, outline, signal);
+  return new MatchPage(tournament, path, outline, signal);
 }
 
 /** Joins the parts of the viewer to the player, and to the address. */
@@ -36,6 +36,7 @@ class MatchPage implements Page, Audience {
   private readonly moments: Moments;
   private readonly player: Player;
   private readonly table: Table;
+  private readonly ruling: Ruling;
   private readonly controls: Controls;
   private readonly decisions: Decisions;
   private readonly transcript: Transcript;
@@ -43,9 +44,14 @@ class MatchPage implements Page, Audience {
   private readonly copy = control("link", "Copy a link to this moment", () => void this.copyLink());
   private viewer: Viewer = null;
   private shown?: Moment;
+  /** The query of the list that led here. */
+  private list: Query = {};
+  /** What the address last said, or would have in full. */
+  private written = "";
   private addressTimer?: number;
 
   constructor(
+    private readonly tournament: string,
     private readonly path: string,
     private readonly outline: Outline,
     private readonly signal: AbortSignal,
@@ -53,6 +59,7 @@ class MatchPage implements Page, Audience {
     this.moments = new Moments(`api/${path}`, outline.moments, signal);
     this.player = new Player(this.moments, this);
     this.table = new Table(outline);
+    this.ruling = new Ruling(outline.agents);
     this.controls = new Controls(outline, this.player);
     this.decisions = new Decisions(outline.agents);
     this.transcript = new Transcript(outline.agents, this.moments, (to) => this.player.seek(to));
@@ -63,7 +70,12 @@ class MatchPage implements Page, Audience {
     this.element = h(
       "div",
       "match",
-      h("div", "stage", this.heading(help), this.table.element, this.controls.element),
+      h(
+        "div",
+        "stage",
+        this.heading(help),
+        [this.table, this.ruling, this.controls].map((part) => part.element),
+      ),
       h("div", "side", this.decisions.element, this.transcript.element),
       help,
     );
@@ -73,11 +85,18 @@ class MatchPage implements Page, Audience {
   }
 
   async show(query: URLSearchParams): Promise<void> {
+    this.list = { ...Object.fromEntries(query), moment: null, seat: null };
+    const href = link(tournamentPath(this.tournament), this.list);
+    const parent = h("a", { href }, icon("back"), "Tournament");
+    setTitle(`Match ${this.outline.match}`, !offline && parent);
+
+    const moment = numberIn(query, "moment") ?? 0;
     const seat = numberIn(query, "seat");
+    this.written = link(this.path, { ...this.list, moment, seat });
     const known = seat !== null && seat < this.outline.agents.length;
     this.setViewer(this.outline.seat ?? (known ? seat : null));
     this.player.pause();
-    await this.player.go(numberIn(query, "moment") ?? 0);
+    await this.player.go(moment);
     this.refit();
   }
 
@@ -87,11 +106,13 @@ class MatchPage implements Page, Audience {
     setNotice("");
     const seen = seenBy(this.viewer, moment);
     // The play that opened a window is still the news when the window has closed.
-    const before = this.moments.peek(moment.moment - 1);
-    const opening = before?.prompt === "window" ? seenBy(this.viewer, before).events : [];
-    const recent = [...opening, ...seen.events];
+    const previous = this.moments.peek(moment.moment - 1);
+    const before = previous && seenBy(this.viewer, previous);
+    const recent = [...(before?.prompt === "window" ? before.events : []), ...seen.events];
     const { playing, speed } = this.player;
 
+    // First, as the table takes the height that this leaves.
+    this.ruling.show(seen, before?.decisions ?? []);
     this.table.show(seen, recent, onward ? glideTime / Math.max(1, playing ? speed : 1) : 0);
     this.controls.show(seen);
     this.decisions.show(seen, this.viewer === null);
@@ -125,7 +146,7 @@ class MatchPage implements Page, Audience {
       "div",
       "match-heading",
       h("h1", {}, `Match ${match}`),
-      h("p", "muted", `Rules: ${preset}`, !complete && [" ", h("span", "tag", "Unfinished")]),
+      h("p", "muted", !complete && [h("span", "tag", "Unfinished"), " "], `Rules: ${preset}`),
       h("div", "row", this.viewpoint, this.copy, keys),
     );
   }
@@ -170,17 +191,18 @@ class MatchPage implements Page, Audience {
   }
 
   private address(): string {
-    return link(this.path, { moment: this.shown?.moment, seat: this.viewer });
+    return link(this.path, { ...this.list, moment: this.shown?.moment, seat: this.viewer });
   }
 
   /** At once, and then again after an interval if the moment has moved on. */
   private updateAddress(): void {
     const address = this.address();
-    if (this.addressTimer !== undefined || location.hash === address) return;
-    history.replaceState(null, "", address);
+    if (this.addressTimer !== undefined || address === this.written) return;
+    this.written = address;
+    rewrite(address);
     this.addressTimer = setTimeout(() => {
       this.addressTimer = undefined;
-      if (!this.signal.aborted && this.address() !== address) this.updateAddress();
+      if (!this.signal.aborted) this.updateAddress();
     }, addressInterval);
   }
 

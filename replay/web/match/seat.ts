@@ -1,6 +1,6 @@
 import type { GameEvent, Moment } from "../app/contract";
 import { agentName, assign, fill, h, unseen } from "../app/dom";
-import { count, whole } from "../app/format";
+import { whole } from "../app/format";
 import { Hand } from "./hand";
 
 /** What a seat is seen to say or do, by the kind of event, with the most notable first. */
@@ -32,7 +32,7 @@ export class Seat {
     this.element = h(
       "div",
       { class: "seat", role: "group", "aria-label": `Seat ${number}`, "data-seat": number },
-      h("div", "seat-heading", heading),
+      h("div", { class: "seat-heading", title: agent }, heading),
       this.hand.element,
       this.status,
     );
@@ -43,7 +43,6 @@ export class Seat {
     const size = moment.hand_sizes[seat] ?? 0;
     const toMove = moment.prompt !== "window" && moment.asked.includes(seat);
     const forfeited = moment.forfeited.includes(seat);
-    const answer = moment.decisions.find((decision) => decision.seat === seat)?.answer;
     const [kind, callout] =
       callouts.find(([name]) => recent.some((did) => did.seat === seat && did.kind === name)) ?? [];
 
@@ -51,12 +50,23 @@ export class Seat {
     fill(this.score, whole(moment.scores[seat] ?? 0), unseen(" points"));
     fill(
       this.status,
-      h("span", {}, count(size, "card")),
+      h("span", "size", String(size), h("span", {}, size === 1 ? " card" : " cards")),
       forfeited
         ? h("span", "tag bad", "Forfeited")
         : toMove && (callout ? unseen("To move") : h("span", "tag to-move", "To move")),
       !forfeited && kind && h("span", `tag callout-${kind}`, callout),
     );
-    this.hand.show(moment.hands[seat] ?? null, size, answer ?? "");
+  }
+
+  /** Asks the table for the height that the hand needs. */
+  reserve({ hands, hand_sizes }: Moment): void {
+    const faces = hands[this.number] ? (hand_sizes[this.number] ?? 0) : 0;
+    assign(this.element, { "--least": `${this.hand.heightFor(faces)}px` });
+  }
+
+  /** Call it once every seat has reserved its height. */
+  showHand({ hands, hand_sizes, decisions }: Moment): void {
+    const answer = decisions.find(({ seat }) => seat === this.number)?.answer ?? "";
+    this.hand.show(hands[this.number] ?? null, hand_sizes[this.number] ?? 0, answer);
   }
 }

@@ -1,12 +1,18 @@
 // Where the seats go in the table's grid: clockwise from the bottom, which is "to the left".
 
-/** Values of `grid-area`, for each place and for the piles. */
+/** Values of `grid-area`, for each place and for the piles, and of `grid-template-rows`. */
 export interface Seating {
   places: string[];
   centre: string;
+  rows: string;
 }
 
 const columns = 24;
+
+/** Rows of seats share the height equally, unless a large hand needs more. */
+function seatRows(count: number): string {
+  return `repeat(${count}, minmax(min-content, 1fr))`;
+}
 
 function area(row: number, column: number, span: number): string {
   return `${row} / ${column + 1} / auto / span ${span}`;
@@ -31,6 +37,7 @@ export function wideSeating(seats: number): Seating {
   return {
     places: [...ring.slice(first), ...ring.slice(0, first)],
     centre: area(2, side, columns - 2 * side),
+    rows: seatRows(3),
   };
 }
 
@@ -46,5 +53,9 @@ export function narrowSeating(seats: number): Seating {
       ? area(line(rows - place), 0, half)
       : area(line(place - rows + 1), half, half);
   });
-  return { places, centre: area(middle, 0, columns) };
+  return {
+    places,
+    centre: area(middle, 0, columns),
+    rows: `${seatRows(middle - 1)} min-content ${seatRows(rows - middle + 1)}`,
+  };
 }

@@ -11,6 +11,7 @@ export class Table {
   private readonly seats: Seat[];
   private readonly centre: Centre;
   private shown?: { moment: Moment; recent: GameEvent[] };
+  private scrolls = false;
 
   constructor(outline: Outline) {
     this.seats = outline.agents.map((agent, seat) => new Seat(seat, agent));
@@ -28,6 +29,7 @@ export class Table {
   seatNearest(nearest: number): void {
     const size = this.seats.length;
     const [wide, narrow] = [wideSeating(size), narrowSeating(size)];
+    assign(this.element, { "--wide-rows": wide.rows, "--narrow-rows": narrow.rows });
     assign(this.centre.element, { "--wide": wide.centre, "--narrow": narrow.centre });
     for (const { element, number } of this.seats) {
       const place = (number - nearest + size) % size;
@@ -47,6 +49,7 @@ export class Table {
     this.shown = { moment, recent };
     assign(this.element, { "data-moment": moment.moment });
     this.centre.show(moment, milliseconds > 0 && play !== undefined);
+    for (const seat of this.seats) seat.show(moment, recent);
     this.refit();
     if (!milliseconds) return;
 
@@ -66,7 +69,16 @@ export class Table {
   /** Lays the hands out for the room that they now have. */
   refit(): void {
     if (!this.shown) return;
-    for (const seat of this.seats) seat.show(this.shown.moment, this.shown.recent);
+    const { moment } = this.shown;
+    const width = this.element.clientWidth;
+    for (const seat of this.seats) seat.reserve(moment);
+    // A scroll bar has come or gone.
+    if (this.element.clientWidth !== width) for (const seat of this.seats) seat.reserve(moment);
+    for (const seat of this.seats) seat.showHand(moment);
+    // When the table begins to scroll, the viewer's own seat stays in sight.
+    const scrolls = this.element.scrollHeight > this.element.clientHeight;
+    if (scrolls && !this.scrolls) this.element.scrollTop = this.element.scrollHeight;
+    this.scrolls = scrolls;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Mark, Moment, Outline } from "../app/contract";
 import { assign, button, fill, h } from "../app/dom";
 import { count, whole } from "../app/format";
+import { incidents, mostMarks } from "./marks";
 
 /** Where several marks share a spot, the first of these kinds is the one drawn. */
 const kinds: Mark["kind"][] = ["forfeit", "fault", "challenge", "catch", "cut"];
@@ -12,6 +13,8 @@ export class Timeline {
   private readonly marks = h("div", { class: "marks", "aria-hidden": "true" });
   private readonly ticks = h("div", "ticks");
   private readonly hiddenKinds = new Set<string>();
+  private readonly all: Mark[];
+  private now = 0;
   readonly element: HTMLElement;
   readonly legend: HTMLElement;
 
@@ -19,6 +22,7 @@ export class Timeline {
     private readonly outline: Outline,
     private readonly seek: (moment: number) => void,
   ) {
+    this.all = incidents(outline.marks);
     this.slider = h("input", { type: "range", max: outline.moments - 1, "aria-label": "Moment" });
     this.slider.addEventListener("input", () => seek(this.slider.valueAsNumber));
     this.element = h("div", "timeline", this.marks, this.slider, this.ticks);
@@ -30,7 +34,7 @@ export class Timeline {
   }
 
   show({ moment, round }: Moment): void {
-    this.slider.valueAsNumber = moment;
+    this.now = this.slider.valueAsNumber = moment;
     assign(this.slider, {
       "aria-valuetext": `Moment ${moment}, round ${round}`,
       "--at": this.fraction(moment),
@@ -62,18 +66,25 @@ export class Timeline {
     );
   }
 
+  /** A press goes to the mark that is drawn, and each further one to the next of the group. */
   private mark(group: Mark[], at: number): HTMLElement {
     const { kind, seat, moment } = group.reduce((best, mark) =>
       kinds.indexOf(mark.kind) < kinds.indexOf(best.kind) ? mark : best,
     );
-    const more = group.length > 1 ? `, and ${whole(group.length - 1)} more nearby` : "";
+    const stops = [...new Set(group.map((mark) => mark.moment))];
+    const several = stops.length > 1;
+    const more = several ? `. Press again for ${whole(stops.length - 1)} more nearby.` : "";
     const title = `Moment ${moment}: ${kind} by \u2068${this.outline.agents[seat]}\u2069${more}`;
-    const attributes = { tabindex: -1, title, "--at": at };
-    return button(attributes, () => this.seek(moment), h("span", `mark mark-${kind}`));
+    const attributes = { tabindex: -1, title, "data-several": several, "--at": at };
+    const press = (): void => {
+      const here = stops.indexOf(this.now);
+      this.seek(here < 0 ? moment : (stops[(here + 1) % stops.length] ?? moment));
+    };
+    return button(attributes, press, h("span", `mark mark-${kind}`));
   }
 
   private toggle(kind: Mark["kind"]): HTMLElement | false {
-    const total = this.outline.marks.filter((mark) => mark.kind === kind).length;
+    const total = this.all.filter((mark) => mark.kind === kind).length;
     const element = button(
       { class: "quiet", "aria-pressed": "true", title: "Show or hide these marks" },
       () => {
@@ -84,12 +95,13 @@ export class Timeline {
       },
       h("span", `mark mark-${kind}`),
       count(total, kind, kind === "catch" ? "catches" : undefined),
+      this.outline.marks.length === mostMarks && " or more",
     );
     return total > 0 && element;
   }
 
   private visible(): Mark[] {
-    return this.outline.marks.filter(({ kind }) => !this.hiddenKinds.has(kind));
+    return this.all.filter(({ kind }) => !this.hiddenKinds.has(kind));
   }
 
   private fraction(moment: number): number {

@@ -1,5 +1,5 @@
 import type { GameEvent, Moment } from "../app/contract";
-import { agentName, button, fill, h, unseen } from "../app/dom";
+import { agentName, button, type Child, fill, h, unseen } from "../app/dom";
 import { illustrated } from "../cards/drawing";
 import { spoken } from "../cards/notation";
 import type { Moments } from "./moments";
@@ -91,7 +91,7 @@ export class Transcript {
       h(
         "div",
         {},
-        events.map((event) => this.sentence(event)),
+        events.map((event) => sentence(this.agents, event)),
       ),
     );
     entry.addEventListener("click", () => {
@@ -99,9 +99,10 @@ export class Transcript {
     });
     return entry;
   }
+}
 
-  private sentence({ kind, seat, text }: GameEvent): HTMLElement {
-    const subject = seat !== undefined && [agentName(this.agents[seat]), " "];
-    return h("p", { "data-kind": kind, "data-seat": seat }, subject, illustrated(text));
-  }
+export function sentence(agents: string[], event: GameEvent, aside?: Child): HTMLElement {
+  const { kind, seat, text } = event;
+  const subject = seat !== undefined && [agentName(agents[seat]), " "];
+  return h("p", { "data-kind": kind, "data-seat": seat }, subject, illustrated(text), aside);
 }

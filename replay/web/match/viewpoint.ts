@@ -10,9 +10,9 @@ export function seenBy(viewer: Viewer, moment: Moment): Moment {
     ...moment,
     hands: moment.hands.map((hand, seat) => (seat === viewer ? hand : null)),
     decisions: moment.decisions.filter(({ seat }) => seat === viewer),
-    events: moment.events.map(({ public_text, ...event }) => ({
+    events: moment.events.map((event) => ({
       ...event,
-      text: event.seat === viewer ? event.text : (public_text ?? event.text),
+      text: event.seat === viewer ? event.text : (event.public_text ?? event.text),
     })),
   };
 }

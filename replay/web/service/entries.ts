@@ -23,31 +23,34 @@ export function entries(
       route: "api/tournaments",
       query: { agent: name, ladder: String(ladder), page_size: ladder ? 5 : 10 },
       parameter: ladder ? "ladder" : "page",
-      draw(body, { tournaments }, isFirst, turned) {
-        const rows = tournaments.map((each) => row(name, each, turned));
-        fill(
-          body,
-          rows.length ? h("ol", "rows", rows) : nothing(isFirst, "It has played in none yet."),
-        );
+      async draw(body, { tournaments }, isFirst, turned) {
+        const rows = h("ol", "rows");
+        fill(body, tournaments.length ? rows : nothing(isFirst, "It has played in none yet."));
+        await Promise.all(tournaments.map((each) => addRow(rows, name, each, turned)));
       },
     },
     signal,
   );
 }
 
-function row(name: string, listed: Listed, signal: AbortSignal): HTMLElement {
+async function addRow(
+  rows: HTMLElement,
+  name: string,
+  listed: Listed,
+  signal: AbortSignal,
+): Promise<void> {
   const path = tournamentPath(listed.id);
   const element = h("li", {}, tournamentRow(listed), h("p", "entry muted", "Loading…"));
+  rows.append(element);
   const draw = (tournament: Tournament): void =>
     patch(element, tournamentRow({ ...listed, ...tournament }), results(name, tournament, path));
-  get<Tournament>(`api/${path}`, signal).then(
-    (first) => {
-      draw(first);
-      return follow(`api/${path}`, first, signal, draw, pace);
-    },
-    (error) => patch(element, tournamentRow(listed), h("p", "entry muted", reason(error))),
-  );
-  return element;
+  try {
+    const first = await get<Tournament>(`api/${path}`, signal);
+    draw(first);
+    void follow(`api/${path}`, first, signal, draw, pace);
+  } catch (error) {
+    patch(element, tournamentRow(listed), h("p", "entry muted", reason(error)));
+  }
 }
 
 /** A tournament may hold several of the agent's versions, each under any name. */

@@ -6,7 +6,7 @@ import { follow } from "../app/follow";
 import type { Page } from "../app/router";
 import { setTitle } from "../app/shell";
 import { PagedSection } from "../tournament/section";
-import { ratingTable } from "../tournament/standings";
+import { ratingCaption, ratingTable } from "../tournament/standings";
 import { heading } from "./parts";
 
 export async function openLadder(_: string[], signal: AbortSignal): Promise<Page> {
@@ -23,7 +23,7 @@ export async function openLadder(_: string[], signal: AbortSignal): Promise<Page
     const rows = standings.map((rung) => ({ ...rung, rated: rung.matches > 0 }));
     ranking.show((slice) => [
       ratingTable(rows, label, slice),
-      h("p", "caption", "Ratings are in Elo, with a mean of 0. A new version starts afresh."),
+      ratingCaption("A new version starts afresh."),
     ]);
     idle.hidden = playing;
     ranking.element.hidden = !playing && !rows.some(({ rated }) => rated);
@@ -37,7 +37,7 @@ export async function openLadder(_: string[], signal: AbortSignal): Promise<Page
     "Ladder",
     "Every agent's latest version, playing the others while the server is idle.",
   );
-  return { element: h("div", "page", head, idle, ranking.element) };
+  return { element: h("div", "page", head, idle, ranking.element), sections: [ranking] };
 }
 
 function label({ agent, spec, owner }: Rung): Child {

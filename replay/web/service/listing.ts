@@ -11,9 +11,12 @@ interface Source<List> {
   parameter: string;
   /** Whether to keep asking for the page. */
   live?: boolean;
-  /** `signal` aborts when the page is turned or left. */
-  draw(body: HTMLElement, list: List, isFirst: boolean, signal: AbortSignal): void;
+  /** `signal` aborts when the page is turned or left. A promise ends once the rows are whole. */
+  draw(body: HTMLElement, list: List, isFirst: boolean, signal: AbortSignal): void | Promise<void>;
 }
+
+/** The token of the page before each page, by its route, as the routes only go forwards. */
+const earlier = new Map<string, string>();
 
 /** One of the server's paged lists, on the page at `path`. */
 export class Listing<List extends Paged> {
@@ -22,8 +25,6 @@ export class Listing<List extends Paged> {
   private readonly onward = button({}, () => this.turnOn(), "Next");
   private readonly pager = h("div", { class: "pager", hidden: true }, this.previous, this.onward);
   readonly element = h("div", { class: "listing" }, this.body, this.pager);
-  /** The token of the page before each page, as the routes only go forwards. */
-  private readonly earlier = new Map<string, string>();
   private query = new URLSearchParams();
   private token?: string;
   private next = "";
@@ -46,23 +47,28 @@ export class Listing<List extends Paged> {
     this.next = "";
     this.request?.abort();
     const { signal } = (this.request = new AbortController());
-    const route = withQuery(this.source.route, { ...this.source.query, page_token: token });
-    const draw = (list: List): void => {
+    const route = this.route(token);
+    const draw = (list: List): void | Promise<void> => {
       this.next = list.next_page_token;
-      this.source.draw(this.body, list, !token, signal);
       this.pager.hidden = !token && !this.next;
       enable(this.previous, token !== "");
       enable(this.onward, this.next !== "");
+      return this.source.draw(this.body, list, !token, signal);
     };
     try {
       const first = await get<List>(route, signal);
-      draw(first);
-      fill(this.previous, token && !this.earlier.has(token) ? "First" : "Previous");
+      const whole = draw(first);
+      fill(this.previous, token && !earlier.has(route) ? "First" : "Previous");
       if (turned && this.element.getBoundingClientRect().top < 0) this.element.scrollIntoView();
-      if (this.source.live) void follow(route, first, signal, draw);
+      if (this.source.live) void follow(route, first, signal, (list) => void draw(list));
+      await whole;
     } catch (error) {
       if (!signal.aborted) throw error;
     }
+  }
+
+  private route(token: string): string {
+    return withQuery(this.source.route, { ...this.source.query, page_token: token });
   }
 
   private turnTo(token: string): void {
@@ -72,11 +78,11 @@ export class Listing<List extends Paged> {
 
   private turnOn(): void {
     if (!this.next) return;
-    this.earlier.set(this.next, this.token ?? "");
+    earlier.set(this.route(this.next), this.token ?? "");
     this.turnTo(this.next);
   }
 
   private turnBack(): void {
-    if (this.token) this.turnTo(this.earlier.get(this.token) ?? "");
+    if (this.token) this.turnTo(earlier.get(this.route(this.token)) ?? "");
   }
 }

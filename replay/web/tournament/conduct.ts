@@ -6,15 +6,13 @@ import { columns, type Slice } from "./section";
 
 /** Faults and think times by agent. A count of faults links to the matches that have them. */
 export function conduct(all: Standing[], path: string, { finds, page }: Slice): Child {
-  const faults = (total: number, agent: string): Child =>
-    total
-      ? h("a", { class: "bad", href: link(path, { agent, faults: "true" }) }, whole(total))
-      : "0";
+  const faults = (total: number, agent: string, fault: string): Child =>
+    total ? h("a", { class: "bad", href: link(path, { agent, fault }) }, whole(total)) : "0";
   const time = (milliseconds: number): string => (milliseconds ? duration(milliseconds) : "–");
   const cells = Object.entries<(row: Standing) => Child>({
-    Illegal: (row) => faults(row.illegal, row.agent),
-    Timeouts: (row) => faults(row.timeouts, row.agent),
-    Forfeits: (row) => faults(row.forfeits, row.agent),
+    Illegal: (row) => faults(row.illegal, row.agent, "illegal"),
+    Timeouts: (row) => faults(row.timeouts, row.agent, "timeout"),
+    Forfeits: (row) => faults(row.forfeits, row.agent, "forfeit"),
     "Missed UNO": (row) => whole(row.missed_uno),
     "Think, median": (row) => time(row.think_ms_median),
     "Think, p99": (row) => time(row.think_ms_p99),

@@ -1,7 +1,20 @@
 import type { Query } from "../app/address";
+import type { Tournament } from "../app/contract";
 import { fill, h } from "../app/dom";
 
 const order = new Intl.Collator("en-GB", { numeric: true });
+
+const kinds = {
+  "": "Any kind",
+  illegal: "Illegal moves",
+  timeout: "Timeouts",
+  forfeit: "Forfeits",
+};
+
+/** Whether some matches may not be rated. */
+export function hasUnrated({ standings }: Tournament): boolean {
+  return standings.some(({ retired }) => retired);
+}
 
 /** The form above the list of matches. Its values have the names of the route's parameters. */
 export class Filters {
@@ -9,13 +22,23 @@ export class Filters {
   private readonly opponent = h("select", { "aria-label": "Opponent" });
   private readonly lost = h("input", { type: "checkbox" });
   private readonly faults = h("input", { type: "checkbox" });
+  private readonly fault = h(
+    "select",
+    { "aria-label": "Kind of fault" },
+    Object.entries(kinds).map(([value, title]) => h("option", { value }, title)),
+  );
+  private readonly rated = h("input", { type: "checkbox" });
+  private readonly lostLabel = h("span");
+  private readonly ratedLabel = h("label", { hidden: true }, this.rated, "Rated");
   readonly element = h(
     "div",
     { class: "row filters", role: "group", "aria-label": "Filters" },
     this.agent,
     this.opponent,
-    h("label", {}, this.lost, "Lost"),
+    h("label", {}, this.lost, this.lostLabel),
+    this.ratedLabel,
     h("label", {}, this.faults, "With faults"),
+    this.fault,
   );
   private agents: string[] = [];
 
@@ -25,11 +48,14 @@ export class Filters {
 
   get values(): Query {
     const agent = this.agent.value;
+    const fault = this.faults.checked ? this.fault.value : null;
     return {
       agent,
       opponent: this.opponent.value,
       lost: agent && this.lost.checked ? "true" : null,
-      faults: this.faults.checked ? "true" : null,
+      rated: this.rated.checked ? "true" : null,
+      faults: fault === "" ? "true" : null,
+      fault,
     };
   }
 
@@ -37,13 +63,20 @@ export class Filters {
     this.choose(query.get("agent") ?? "", query.get("opponent") ?? "");
     this.lost.disabled = !this.agent.value;
     this.lost.checked = !this.lost.disabled && query.get("lost") === "true";
-    this.faults.checked = query.get("faults") === "true";
+    fill(this.lostLabel, this.opponent.value ? "Lost to that opponent" : "Lost");
+    this.rated.checked = query.get("rated") === "true";
+    if (this.rated.checked) this.ratedLabel.hidden = false;
+    const fault = Object.keys(kinds).find((kind) => kind === query.get("fault")) ?? "";
+    this.fault.value = fault;
+    this.faults.checked = fault !== "" || query.get("faults") === "true";
+    this.fault.hidden = !this.faults.checked;
   }
 
   /** The names come with the tournament, which the list does not wait for. */
-  offer(agents: string[]): void {
+  offer(tournament: Tournament): void {
+    if (hasUnrated(tournament)) this.ratedLabel.hidden = false;
     if (this.agents.length) return;
-    this.agents = [...agents].sort((one, other) => order.compare(one, other));
+    this.agents = [...tournament.agents].sort((one, other) => order.compare(one, other));
     this.choose(this.agent.value, this.opponent.value);
   }
 

@@ -9,19 +9,22 @@ import { section } from "./section";
 
 const pageSize = 20;
 
+/** The address of the page before each page, as the route only goes forwards. */
+const earlier = new Map<string, string>();
+
 /** The list of matches. The address holds its filters and its page. */
 export class Matches {
   readonly element: HTMLElement;
-  readonly filters = new Filters(() => this.turnTo(0));
+  readonly filters = new Filters(() => this.turnToFirst());
   private readonly list = h("ol", "results");
   private readonly status = h("p", { class: "empty", role: "status" });
   private readonly retry = button({ hidden: true }, () => void this.load(), "Try again");
   private readonly previous = button({}, () => this.turnBack(), "Previous");
   private readonly onward = button({}, () => this.turnOn(), "Next");
   private after = 0;
+  /** A page ends at this match. */
+  private last: number | null = null;
   private next: number | null = null;
-  /** Where the page before each page began, as the route only goes forwards. */
-  private readonly earlier = new Map<string, number>();
   private request?: AbortController;
 
   constructor(
@@ -44,12 +47,13 @@ export class Matches {
   show(query: URLSearchParams): Promise<void> {
     this.filters.show(query);
     this.after = numberIn(query, "after") ?? 0;
+    this.last = numberIn(query, "last");
     this.next = null;
     this.list.setAttribute("aria-busy", "true");
     enable(this.previous, this.after > 0);
     fill(
       this.previous,
-      this.after && !this.earlier.has(this.address(this.after)) ? "First" : "Previous",
+      this.after && !earlier.has(this.address(this.after)) ? "First" : "Previous",
     );
     return this.load();
   }
@@ -98,7 +102,9 @@ export class Matches {
         page_size: pageSize - matches.length,
       };
       const part = await get<MatchList>(withQuery(route, query), signal);
-      matches.push(...part.matches);
+      const wanted = part.matches.filter(({ match }) => match <= (this.last ?? Infinity));
+      matches.push(...wanted);
+      if (wanted.length < part.matches.length) return { matches, next: this.last };
       if (!part.next_page_token) return { matches, next: null };
       after = Number(part.next_page_token);
       if (matches.length >= pageSize) return { matches, next: after };
@@ -122,7 +128,7 @@ export class Matches {
         {},
         h(
           "a",
-          { href: link(matchPath(this.tournament, match)), "data-match": match },
+          { href: this.matchAddress(match), "data-match": match },
           h("strong", {}, `Match ${match}`),
           h(
             "span",
@@ -142,32 +148,50 @@ export class Matches {
     const form = h("form", "row", number, h("button", {}, "Open"));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      location.hash = link(matchPath(this.tournament, number.valueAsNumber));
+      location.hash = this.matchAddress(number.valueAsNumber);
     });
     return form;
   }
 
-  private address(after: number): string {
-    return link(tournamentPath(this.tournament), { ...this.filters.values, after: after || null });
+  private query(after: number): Query {
+    const last = after < (this.last ?? 0) ? this.last : null;
+    return { ...this.filters.values, after: after || null, last };
   }
 
-  private turnTo(after: number): void {
-    location.hash = this.address(after);
+  private address(after: number): string {
+    return link(tournamentPath(this.tournament), this.query(after));
+  }
+
+  /** It holds this list's query, for the way back. */
+  private matchAddress(match: number): string {
+    return link(matchPath(this.tournament, match), this.query(this.after));
+  }
+
+  private turnToFirst(): void {
+    location.hash = link(tournamentPath(this.tournament), this.filters.values);
   }
 
   private turnOn(): void {
     if (this.next === null) return;
-    this.earlier.set(this.address(this.next), this.after);
-    this.turnTo(this.next);
+    earlier.set(this.address(this.next), this.address(this.after));
+    location.hash = this.address(this.next);
   }
 
   private turnBack(): void {
-    this.turnTo(this.earlier.get(this.address(this.after)) ?? 0);
+    const address = earlier.get(this.address(this.after));
+    if (address) location.hash = address;
+    else if (this.after) this.turnToFirst();
   }
 }
 
-function finisher({ agent, rank, score, illegal, timeouts, forfeited }: SeatResult): HTMLElement {
-  const faults = illegal + timeouts;
+function finisher(seat: SeatResult): HTMLElement {
+  const { agent, rank, score, illegal, timeouts, forfeited, absent } = seat;
+  const tags = [
+    illegal > 0 && count(illegal, "illegal move"),
+    timeouts > 0 && count(timeouts, "timeout"),
+    forfeited && "Forfeited",
+    absent && "Never began",
+  ];
   return h(
     "span",
     { class: "finisher", "data-first": rank === 1 },
@@ -178,10 +202,7 @@ function finisher({ agent, rank, score, illegal, timeouts, forfeited }: SeatResu
       agentName(agent),
       " ",
       h("span", "muted", whole(score), unseen(" points")),
-      (forfeited || faults > 0) && [
-        " ",
-        h("span", "tag bad", forfeited ? "Forfeited" : count(faults, "fault")),
-      ],
+      tags.map((text) => text && [" ", h("span", "tag bad", text)]),
     ),
   );
 }

@@ -1,7 +1,7 @@
 import type { Tournament } from "../app/contract";
 import { type Child, h } from "../app/dom";
 import { count, duration, whole } from "../app/format";
-import { progressBar, provenance, stateOf, stateTag } from "./progress";
+import { isUnfinished, progressBar, provenance, stateOf, stateTag } from "./progress";
 
 const formats: Record<string, string> = {
   "round-robin": "Round robin",
@@ -54,6 +54,14 @@ export function overview(tournament: Tournament): Child {
         figure("Played in", duration(tournament.seconds * 1e3)),
       ],
     ),
-    (loading || state === "running") && progressBar(finished, size),
+    isUnfinished(state) && progressBar(finished, size),
+    state === "stopped" &&
+      h(
+        "p",
+        "panel warning stopped",
+        "No referee is playing this run. To go on, give its folder to ",
+        h("code", {}, "unoref resume"),
+        ".",
+      ),
   ];
 }

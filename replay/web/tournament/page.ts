@@ -56,7 +56,7 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
     patch(options, rules(tournament));
     patch(hashes, audit(tournament));
     facts.hidden = false;
-    matches.filters.offer(tournament.agents);
+    matches.filters.offer(tournament);
     if (tournament.loading) return;
     ranking.show((slice) => standings(tournament, path, slice));
     meetings.show((slice) => matrix(tournament, path, slice));
@@ -79,6 +79,7 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
   let started: Promise<void> | undefined;
   return {
     element,
+    sections: [ranking, bracket, meetings, faults],
     async show(query) {
       await Promise.all([matches.show(query), (started ??= start())]);
       if (query.toString() && !signal.aborted) matches.reveal();

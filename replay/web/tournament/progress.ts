@@ -1,5 +1,5 @@
 // How far a tournament has got, and where it came from.
-import type { Hosting, State, Tournament } from "../app/contract";
+import type { Hosting, Tournament } from "../app/contract";
 import { agentName, type Child, h } from "../app/dom";
 import type { Pace } from "../app/follow";
 import { dateAndTime } from "../app/format";
@@ -7,21 +7,30 @@ import { dateAndTime } from "../app/format";
 const states = {
   loading: ["Reading the log", "live"],
   running: ["In progress", "live"],
+  stopped: ["Stopped", "bad"],
   complete: ["Complete", "good"],
   cancelled: ["Cancelled", "bad"],
 };
 
-export function stateOf({ loading, complete, state }: Tournament): State | "loading" {
+type Status = keyof typeof states;
+
+export function stateOf({ loading, stopped, complete, state }: Tournament): Status {
   if (loading) return "loading";
+  if (stopped) return "stopped";
   return complete ? "complete" : state === "cancelled" ? state : "running";
+}
+
+/** A stopped run may be resumed. */
+export function isUnfinished(state: Status): boolean {
+  return state !== "complete" && state !== "cancelled";
 }
 
 export function pace(tournament: Tournament): Pace {
   const state = stateOf(tournament);
-  return state === "loading" ? "at once" : state === "running" ? "soon" : "never";
+  return state === "loading" ? "at once" : isUnfinished(state) ? "soon" : "never";
 }
 
-export function stateTag(state: State | "loading"): HTMLElement {
+export function stateTag(state: Status): HTMLElement {
   const [label, tone] = states[state];
   return h("span", `tag status ${tone}`, label);
 }

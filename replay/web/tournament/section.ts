@@ -1,5 +1,6 @@
 import { assign, button, type Child, enable, fill, h } from "../app/dom";
 import { whole } from "../app/format";
+import type { SectionState } from "../app/history";
 import { patch } from "../app/patch";
 
 export function section(name: string, title: string, tools: Child, ...body: Child[]): HTMLElement {
@@ -21,6 +22,7 @@ export function columns(...groups: string[][]): HTMLElement {
 
 /** How a section shows as many rows as 1,000 agents make: a page at a time, or by name. */
 export interface Slice {
+  searching: boolean;
   /** Whether a row about these agents passes the search. */
   finds: (...agents: string[]) => boolean;
   /** The rows on the current page. */
@@ -60,6 +62,18 @@ export class PagedSection {
     this.draw();
   }
 
+  get state(): SectionState {
+    const scrollLeft = this.body.querySelector(".scroller")?.scrollLeft ?? 0;
+    return { search: this.search.value, first: this.first, scrollLeft };
+  }
+
+  set state({ search, first, scrollLeft }: SectionState) {
+    this.search.value = search;
+    this.first = first;
+    this.draw();
+    this.body.querySelector(".scroller")?.scrollTo({ left: scrollLeft });
+  }
+
   private turn(direction: number): void {
     const first = this.first + direction * this.pageSize;
     if (first < 0 || first >= this.longest) return;
@@ -72,6 +86,7 @@ export class PagedSection {
     const end = this.first + this.pageSize;
     this.longest = 0;
     const content = this.render?.({
+      searching: sought !== "",
       finds: (...agents) => agents.some((agent) => agent.toLowerCase().includes(sought)),
       page: (rows) => {
         this.longest = Math.max(this.longest, rows.length);
@@ -85,7 +100,7 @@ export class PagedSection {
 
     const paged = this.longest > this.pageSize;
     this.pager.hidden = !paged;
-    if (paged) this.search.hidden = false;
+    if (paged || sought) this.search.hidden = false;
     const last = Math.min(end, this.longest);
     fill(this.range, `${whole(this.first + 1)}–${whole(last)} of ${whole(this.longest)}`);
     enable(this.previous, this.first > 0);

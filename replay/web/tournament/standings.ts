@@ -21,12 +21,13 @@ export function standings(tournament: Tournament, path: string, slice: Slice): C
   }
   return [
     ratingTable(tournament.standings, label, slice),
-    h(
-      "p",
-      "caption",
-      "Ratings are in Elo, with a mean of 0. ~ marks an agent too close to the one above to tell apart.",
-    ),
+    ratingCaption("~ marks an agent too close to the one above to tell apart."),
   ];
+}
+
+export function ratingCaption(more: string): HTMLElement {
+  const scale = "Ratings are in Elo, with a mean of 0, and a bar is a 95% interval.";
+  return h("p", "caption", `${scale} ${more}`);
 }
 
 /** Ranks and ratings, with every interval on one scale. */
@@ -52,7 +53,7 @@ export function ratingTable<Row extends Rating & { rated: boolean; close_to_prev
         "--at": at(rating),
         "--high": at(rating_high),
       }),
-      h("span", "interval-text", range),
+      h("span", { class: "interval-text", "data-label": "95% interval" }, range),
     );
   }
 
