@@ -70,10 +70,7 @@ export class Table {
   refit(): void {
     if (!this.shown) return;
     const { moment } = this.shown;
-    const width = this.element.clientWidth;
     for (const seat of this.seats) seat.reserve(moment);
-    // A scroll bar has come or gone.
-    if (this.element.clientWidth !== width) for (const seat of this.seats) seat.reserve(moment);
     for (const seat of this.seats) seat.showHand(moment);
     // When the table begins to scroll, the viewer's own seat stays in sight.
     const scrolls = this.element.scrollHeight > this.element.clientHeight;
