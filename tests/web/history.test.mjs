@@ -28,7 +28,7 @@ after(cleanUp);
 const onPhone = (address, use) => visit(address, use, { viewport: phone });
 const scrolledTo = (page, y) => page.waitForFunction((y) => Math.abs(scrollY - y) < 2, y);
 
-test("a match that loads just as Back is pressed leaves the list's address alone", async () => {
+test("a match that loads just as Back is pressed leaves the list's address alone [main]", async () => {
   await onPhone("about:blank", async (page) => {
     // The page hears of Back only after the address has changed. `deaf` holds that gap open.
     await page.addInitScript(() => {
@@ -75,7 +75,7 @@ test("a match's breadcrumb leads to the same filters and page, also after a relo
   });
 });
 
-test("Back brings back searches, pages and scrolling, and a link works a second time", async () => {
+test("Back brings back searches, pages and scrolling, and a link works a second time [main]", async () => {
   await onPhone(site.tournament, async (page) => {
     const [standings, matrix] = [within(page, "Standings"), within(page, "Head to head")];
     const look = () =>

@@ -41,7 +41,7 @@ after(cleanUp);
 const having = (kind) => told.find(({ events }) => events.some((event) => event.kind === kind));
 const shown = async (page) => Number(await page.getAttribute(".table", "data-moment"));
 
-test("the hands and legal answers on screen are the log's", async () => {
+test("the hands and legal answers on screen are the log's [main]", async () => {
   const sample = told.filter(({ at, decisions }) => decisions.length && (at < 6 || at % 199 === 0));
   assert.ok(sample.at(-1).at > 250 && sample.at(-1).round > 1);
   await visit(party.match(1), async (page) => {
@@ -124,7 +124,7 @@ test("the link button copies the moment, even without the clipboard of a secure 
   await visit(party.match(1, "moment=3&seat=1"), copy, { permissions });
 });
 
-test("keys and the mouse move through moments, rounds and marks", async () => {
+test("keys and the mouse move through moments, rounds and marks [main]", async () => {
   const second = told.find(({ round }) => round === 2).at;
   const marked = /faulted|forfeited|caught|challenge|cut/;
   const marks = told.filter(({ events }) => events.some(({ kind }) => marked.test(kind)));
@@ -159,7 +159,7 @@ test("keys and the mouse move through moments, rounds and marks", async () => {
   });
 });
 
-test("Space plays after a click on any control, but presses one that Tab reached", async () => {
+test("Space plays after a click on any control, but presses one that Tab reached [main]", async () => {
   await visit(party.match(1), async (page) => {
     const button = (name) => page.getByRole("button", { name, exact: true });
     await atMoment(page, 0);
@@ -201,7 +201,7 @@ test("a link to the first moment of a page opens with the transcript that led th
   });
 });
 
-test("playback passes over idle windows, and stops when told and at the end", async () => {
+test("playback passes over idle windows, and stops when told and at the end [main]", async () => {
   const idle = ({ decisions }) =>
     decisions.length > 1 && decisions.every(({ answer }) => answer === "pass");
   const wanted = told
@@ -299,7 +299,7 @@ test("the viewer keeps its place while the server is away", async () => {
   await visit(site.match(1, "moment=5"), look, { expected: /ERR_CONNECTION_REFUSED/ });
 });
 
-test("a file from replay --html asks for nothing else", async () => {
+test("a file from replay --html asks for nothing else [main]", async () => {
   unoref("replay", "party", "--match", 1, "--html", "all.html");
   const file = pathToFileURL(path.join(scratch, "all.html")).href;
   await visit(file, async (page, requests) => {

@@ -49,7 +49,8 @@ async function survey(moments) {
 const size = ({ decisions }) => Math.max(0, ...decisions.map(({ hand }) => hand.split(" ").length));
 
 for (const seats of [2, 3, 4, 7, 10]) {
-  test(`at ${seats} seats, with a hand of 40, all is in sight and nothing overlaps`, async () => {
+  const tag = seats === 10 ? " [main]" : "";
+  test(`at ${seats} seats, with a hand of 40, all is in sight and nothing overlaps${tag}`, async () => {
     const rules = ["hand_size=5", "illegal_move_penalty=20", "max_rounds=1"];
     const site = await serve(
       `seats-${seats}`,
