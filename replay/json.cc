@@ -20,7 +20,9 @@ Json FieldJson(const Message& message, const FieldDescriptor* field) {
   if (field->is_repeated()) {
     Json list = Json::array();
     for (int i = 0; i < read.FieldSize(message, field); ++i) {
-      list.push_back(ToJson(read.GetRepeatedMessage(message, field, i)));
+      list.push_back(field->cpp_type() == FieldDescriptor::CPPTYPE_STRING
+                         ? Json(read.GetRepeatedString(message, field, i))
+                         : ToJson(read.GetRepeatedMessage(message, field, i)));
     }
     return list;
   }

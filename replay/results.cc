@@ -40,7 +40,37 @@ api::Standing RowOf(const Tournament& tournament, const Standing& standing) {
   return row;
 }
 
+void AddComparison(const SequentialTest& test, api::Summary& summary) {
+  summary.set_verdict(
+      static_cast<api::Summary::Verdict>(static_cast<int>(test.verdict()) + 1));
+  const EloEstimate lead = EstimateElo(test.counts());
+  summary.set_lead(Rounded(lead.elo));
+  summary.set_lead_low(Rounded(lead.elo - lead.margin));
+  summary.set_lead_high(Rounded(lead.elo + lead.margin));
+  summary.set_pairs(test.pairs());
+}
+
 }  // namespace
+
+api::Bracket BracketOf(const Tournament& tournament) {
+  const Plan& plan = tournament.plan();
+  api::Bracket bracket;
+  int number = 0;
+  for (const Stage& stage : tournament.format().stages()) {
+    ++number;
+    for (const auto& [agents, series, tie_breaks, tie] : stage.tables) {
+      if (!tie) continue;
+      api::Tie& added = *bracket.add_ties();
+      added.set_stage(number);
+      for (const int agent : tie->winners) added.add_winners(plan.name(agent));
+      for (const int agent : tie->losers) added.add_losers(plan.name(agent));
+      added.set_tie_breaks(static_cast<int>(tie_breaks.size()));
+      added.set_decided_by(
+          static_cast<api::Tie::Decider>(static_cast<int>(tie->decider) + 1));
+    }
+  }
+  return bracket;
+}
 
 // Adding zero turns -0 into 0.
 double Rounded(double value) { return std::round(value * 100) / 100 + 0.0; }
@@ -56,9 +86,10 @@ api::Summary Summarise(const Tournament& tournament, const RunFile& file,
   summary.set_digest(ToHex(tournament.digest()));
   summary.set_seal(ToHex(file.seal()));
   summary.set_commitment(ToHex(tournament.plan().commitment));
-  if (const auto& test = tournament.test()) {
-    summary.set_verdict(static_cast<api::Summary::Verdict>(
-        static_cast<int>(test->verdict()) + 1));
+  if (const auto& test = tournament.test()) AddComparison(*test, summary);
+  if (tournament.plan().schedule().format() ==
+      stored::Schedule::FORMAT_KNOCKOUT) {
+    *summary.mutable_bracket() = BracketOf(tournament);
   }
   const auto& agents = tournament.plan().header.agents();
   const bool hosted = std::ranges::any_of(agents, &stored::Agent::version);

@@ -16,6 +16,8 @@ namespace api = ::unoref::service::v1;
 // A rating to two decimal places.
 double Rounded(double value);
 
+api::Bracket BracketOf(const Tournament& tournament);
+
 api::Summary Summarise(const Tournament& tournament, const RunFile& file,
                        const std::vector<Standing>& standings);
 

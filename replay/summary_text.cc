@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
 #include "replay/results.h"
@@ -103,7 +104,36 @@ std::string Verdict(const Tournament& tournament, const SequentialTest& test) {
       "\n%s\nIts lead is %+.1f +/- %.1f Elo after %s, in a test of %g against "
       "%g Elo.\n",
       sentence, estimate.elo + 0.0, estimate.margin,
-      Count(tournament.matches() / 2, "pair"), test.elo0(), test.elo1());
+      Count(test.pairs(), "pair"), test.elo0(), test.elo1());
+}
+
+std::string DescribeTie(const api::Tie& tie, bool in_final) {
+  std::string how = "after " + Count(tie.tie_breaks(), "tie-break");
+  if (tie.decided_by() == api::Tie::DECIDER_LOT) how = "by lot, " + how;
+  if (tie.decided_by() == api::Tie::DECIDER_ENTRY_ORDER) {
+    how = "by the order of entry";
+  }
+  return absl::StrFormat(
+      "%s was drawn: %s beat %s %s.\n",
+      in_final ? "The final" : absl::StrCat("A table of stage ", tie.stage()),
+      absl::StrJoin(tie.winners(), " and "),
+      absl::StrJoin(tie.losers(), " and "), how);
+}
+
+std::string Ties(const Tournament& tournament) {
+  constexpr int kMaxShown = 5;
+  const api::Bracket bracket = BracketOf(tournament);
+  if (bracket.ties().empty()) return "";
+  const int hidden = std::max(bracket.ties_size() - kMaxShown, 0);
+  std::string text = "\n";
+  for (int i = hidden; i < bracket.ties_size(); ++i) {
+    const api::Tie& tie = bracket.ties(i);
+    text += DescribeTie(
+        tie, tournament.format().stages()[tie.stage() - 1].is_final());
+  }
+  if (hidden == 0) return text;
+  return absl::StrCat(text, "--json also lists ", Count(hidden, "earlier tie"),
+                      ".\n");
 }
 
 }  // namespace
@@ -119,6 +149,11 @@ std::string DescribeSchedule(const Tournament& tournament) {
   const stored::Schedule& schedule = plan.schedule();
   std::string format = FormatName(schedule);
   if (schedule.paired()) format += ", paired";
+  if (schedule.format() == stored::Schedule::FORMAT_KNOCKOUT &&
+      schedule.revision() > 0) {
+    absl::StrAppend(&format, ", with up to ", kMaxTieBreaks,
+                    " tie-breaks at a drawn table");
+  }
   if (schedule.has_shard()) {
     absl::StrAppend(&format, ", shard ", schedule.shard().index(), "/",
                     schedule.shard().count());
@@ -135,6 +170,7 @@ std::string SummaryText(const Tournament& tournament, const RunFile& file,
                         const std::vector<Standing>& standings) {
   std::string text = absl::StrCat("\n", RatingsTable(tournament, standings));
   text += FaultsTable(tournament, standings);
+  text += Ties(tournament);
   const auto& test = tournament.test();
   text += test ? Verdict(tournament, *test)
                : CloseNeighbours(tournament, standings);

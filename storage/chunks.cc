@@ -71,7 +71,8 @@ absl::Status AddChunk(Transaction& t, const std::string& id, const Plan& plan,
       const Rows running,
       t.Query(R"sql(
       UPDATE tournaments
-      SET finished = finished + $2, bytes = bytes + $3, played_micros = $4
+      SET finished = finished + $2, bytes = bytes + $3, played_micros = $4,
+          size = greatest(size, finished + $2)
       WHERE id = $1 AND state = 1 RETURNING 1)sql",
               {id, std::ssize(results), std::ssize(frames), played.count()}));
   if (running.empty()) return absl::AbortedError("the tournament has ended");

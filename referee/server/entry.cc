@@ -136,6 +136,7 @@ absl::StatusOr<stored::Header> MakeHeader(
   schedule.set_format(given.format() != 0
                           ? given.format()
                           : stored::Schedule::FORMAT_ROUND_ROBIN);
+  schedule.set_revision(CurrentRevision(schedule.format()));
   schedule.set_seats(Or(given.seats(), kDefaultSeats));
   schedule.set_matches(Or(given.matches(), kDefaultMatches));
   schedule.set_paired(given.paired());

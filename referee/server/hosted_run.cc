@@ -192,8 +192,10 @@ absl::Status HostedRun::Store(const work::ReportMatchesRequest& report,
   }));
   CountStored(std::ssize(results), std::ssize(report.frames()));
   bytes_ += std::ssize(report.frames());
+  const int size_before = state_.tournament->size();
   for (MatchResult& result : results)
     state_.tournament->Record(std::move(result));
+  Free({size_before + 1, state_.tournament->size(), {}});
   return state_.tournament->complete() ? End(api::Tournament::STATE_COMPLETE)
                                        : absl::OkStatus();
 }

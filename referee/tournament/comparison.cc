@@ -68,6 +68,7 @@ EloEstimate EstimateElo(ScoreCounts counts) {
 
 void SequentialTest::AddPair(int half_points) {
   ++counts_[half_points];
+  ++pairs_;
   ratio_ = LogLikelihoodRatio(counts_, elo0_, elo1_);
 }
 

@@ -40,6 +40,7 @@ class SequentialTest {
   void AddPair(int half_points);
 
   Verdict verdict() const;
+  int pairs() const { return pairs_; }
   double ratio() const { return ratio_; }
   double elo0() const { return elo0_; }
   double elo1() const { return elo1_; }
@@ -49,6 +50,7 @@ class SequentialTest {
   double elo0_;
   double elo1_;
   std::array<int64_t, 5> counts_ = {};
+  int pairs_ = 0;
   double ratio_ = 0;
 };
 

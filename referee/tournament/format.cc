@@ -73,17 +73,18 @@ class Gauntlet final : public Format {
 
 }  // namespace
 
-std::unique_ptr<Format> MakeFormat(const stored::Schedule& schedule,
-                                   int agents) {
+std::unique_ptr<Format> MakeFormat(const stored::Header& header) {
+  const stored::Schedule& schedule = header.schedule();
+  const int agents = header.agents_size();
   const int seats = schedule.seats();
   const int matches = schedule.matches();
   switch (schedule.format()) {
     case stored::Schedule::FORMAT_GAUNTLET:
       return std::make_unique<Gauntlet>(agents, seats, matches);
     case stored::Schedule::FORMAT_SWISS:
-      return MakeSwiss(agents, seats, matches, schedule.stages());
+      return MakeSwiss(header);
     case stored::Schedule::FORMAT_KNOCKOUT:
-      return MakeKnockout(agents, seats, matches);
+      return MakeKnockout(header);
     default:
       if (seats == 2) return std::make_unique<AllPairs>(agents, matches);
       return std::make_unique<RotatingTables>(agents, seats, matches,

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "referee/log/run_file.h"
@@ -22,14 +23,38 @@ inline std::string FormatName(const stored::Schedule& schedule) {
   return std::string(kFormatNames[schedule.format() - 1]);
 }
 
+// Of Swiss and knockout. `verify` derives old logs' matches again, so a change
+// to who plays whom needs a new one.
+inline constexpr int kFormatRevision = 1;
+inline constexpr int kMaxTieBreaks = 10;
+
 // A stage of a Swiss or a knockout, as far as it has been played.
 struct Stage {
-  struct Table {
-    Seating agents;
+  // Consecutive matches at one table, and what each of its agents scored.
+  struct Series {
     std::vector<int64_t> scores;
     int64_t first_match;
     int64_t last_match;
   };
+
+  // Agents who were level where only some could go on, or one win the final.
+  struct Tie {
+    // In the order of results.proto, which counts from 1.
+    enum class Decider : uint8_t { kTieBreak, kLot, kEntryOrder };
+
+    Seating winners;
+    Seating losers;
+    Decider decider;
+  };
+
+  struct Table {
+    Seating agents;
+    Series series;
+    std::vector<Series> tie_breaks = {};
+    std::optional<Tie> tie = {};  // Once it is settled.
+  };
+
+  bool is_final() const { return tables.size() == 1 && byes.empty(); }
 
   std::vector<Table> tables;
   std::vector<int16_t> byes;
@@ -43,7 +68,9 @@ class Format {
  public:
   virtual ~Format() = default;
 
+  // It grows with each tie-break, to at most `max_size`.
   virtual int64_t size() const = 0;
+  virtual int64_t max_size() const { return size(); }
 
   // How many matches have their seating, given the results so far.
   virtual int64_t seated() const { return size(); }
@@ -64,8 +91,18 @@ inline int DefaultStages(stored::Schedule::Format format, unsigned agents) {
   return static_cast<int>(std::bit_width(std::max(agents, 2U) - 1));
 }
 
-std::unique_ptr<Format> MakeFormat(const stored::Schedule& schedule,
-                                   int agents);
+inline bool HasStages(stored::Schedule::Format format) {
+  return format == stored::Schedule::FORMAT_SWISS ||
+         format == stored::Schedule::FORMAT_KNOCKOUT;
+}
+
+// What a new run has.
+inline int CurrentRevision(stored::Schedule::Format format) {
+  return HasStages(format) ? kFormatRevision : 0;
+}
+
+// `header` must outlive it.
+std::unique_ptr<Format> MakeFormat(const stored::Header& header);
 
 }  // namespace unoref
 

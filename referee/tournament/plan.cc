@@ -76,7 +76,12 @@ absl::Status CheckTest(const Schedule& schedule, int agents) {
   return absl::OkStatus();
 }
 
-absl::Status CheckSchedule(const Schedule& schedule, int agents) {
+absl::Status CheckSchedule(const stored::Header& header) {
+  const Schedule& schedule = header.schedule();
+  if (schedule.revision() > kFormatRevision) {
+    return absl::UnimplementedError(
+        "the log's pairings are those of a later unoref; use a newer one");
+  }
   RETURN_IF_ERROR(CheckRange("the format", schedule.format(), 1,
                              Schedule::FORMAT_KNOCKOUT));
   RETURN_IF_ERROR(CheckRange("--matches", schedule.matches(), 1, kMaxMatches));
@@ -90,14 +95,16 @@ absl::Status CheckSchedule(const Schedule& schedule, int agents) {
     RETURN_IF_ERROR(CheckRange("--shard's N", shard.count(), 1, kMaxShards));
     RETURN_IF_ERROR(
         CheckRange("--shard's I", shard.index(), 0, shard.count() - 1));
-    if (schedule.format() >= Schedule::FORMAT_SWISS) {
+    if (HasStages(schedule.format())) {
       return BadInput(
           "--shard cannot split swiss or knockout, whose pairings depend on "
           "results; use round-robin or gauntlet");
     }
   }
-  if (schedule.has_test()) RETURN_IF_ERROR(CheckTest(schedule, agents));
-  const int64_t matches = MakeFormat(schedule, agents)->size();
+  if (schedule.has_test()) {
+    RETURN_IF_ERROR(CheckTest(schedule, header.agents_size()));
+  }
+  const int64_t matches = MakeFormat(header)->max_size();
   if (matches > kMaxMatches) {
     return BadInput("the schedule has ", WithCommas(matches),
                     " matches, and the limit is ", WithCommas(kMaxMatches),
@@ -115,7 +122,7 @@ absl::StatusOr<std::unique_ptr<const Plan>> Plan::Make(
   RETURN_IF_ERROR(
       CheckRange("--seats", header.schedule().seats(), kMinSeats, kMaxSeats));
   RETURN_IF_ERROR(CheckAgents(header));
-  RETURN_IF_ERROR(CheckSchedule(header.schedule(), header.agents_size()));
+  RETURN_IF_ERROR(CheckSchedule(header));
   RETURN_IF_ERROR(
       CheckRange("--fault-limit", header.fault_limit(), 1, kMaxFaultLimit));
   RETURN_IF_ERROR(

@@ -9,7 +9,7 @@ namespace unoref {
 
 Tournament::Tournament(const Plan& plan)
     : plan_(plan),
-      format_(MakeFormat(plan.schedule(), plan.agents())),
+      format_(MakeFormat(plan.header)),
       deal_size_(plan.deal_size()),
       deal_step_(std::max(plan.schedule().shard().count(), 1)),
       first_deal_(
@@ -71,6 +71,7 @@ void Tournament::CountInTurn(const MatchResult& result) {
   ++counted_;
   Count(result);
   format_->Record(result);
+  if (deal_step_ == 1) size_ = static_cast<int>(format_->size());
   if (!test_) return;
   const Seat seat = result.fixture.agents[0] == 0 ? 0 : 1;
   pair_half_points_ +=

@@ -32,7 +32,8 @@ class Tournament {
 
   const Plan& plan() const { return plan_; }
 
-  // A shard plays only some matches. Positions number this run's from 0.
+  // A shard plays only some matches. Positions number this run's from 0. A
+  // result may call for a tie-break, and so add to them.
   int size() const { return size_; }
   int MatchAt(int position) const;
   std::optional<int> PositionOf(int match) const;

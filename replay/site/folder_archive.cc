@@ -39,7 +39,7 @@ class FolderArchive final : public Archive {
       : folder_(std::move(folder)),
         title_(std::move(title)),
         state_(std::move(state)),
-        last_match_(static_cast<int>(state_.tournament->format().size())),
+        last_match_(static_cast<int>(state_.tournament->format().max_size())),
         sealed_(state_.file.matches_hash().has_value()),
         index_(plan().schedule().seats()) {}
 

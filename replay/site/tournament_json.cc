@@ -44,15 +44,23 @@ Json HeadToHead(const Tournament& tournament,
           {"ahead", ahead}};
 }
 
+Json SeriesJson(const Stage::Series& series) {
+  return {{"scores", series.scores},
+          {"first_match", series.first_match},
+          {"last_match", series.last_match}};
+}
+
 Json StagesJson(const Tournament& tournament) {
   Json stages = Json::array();
   for (const Stage& stage : tournament.format().stages()) {
     Json tables = Json::array();
     for (const Stage::Table& table : stage.tables) {
-      tables.push_back({{"agents", Names(tournament.plan(), table.agents)},
-                        {"scores", table.scores},
-                        {"first_match", table.first_match},
-                        {"last_match", table.last_match}});
+      Json json = {{"agents", Names(tournament.plan(), table.agents)}};
+      json.update(SeriesJson(table.series));
+      for (const Stage::Series& series : table.tie_breaks) {
+        json["tie_breaks"].push_back(SeriesJson(series));
+      }
+      tables.push_back(std::move(json));
     }
     stages.push_back({{"byes", Names(tournament.plan(), stage.byes)},
                       {"tables", std::move(tables)}});

@@ -10,10 +10,11 @@ namespace {
 
 void RateAMillionMatches(benchmark::State& state) {
   constexpr int kAgents = 1000;
-  stored::Schedule schedule;
-  schedule.set_seats(2);
-  schedule.set_matches(2 * (kAgents - 1));
-  const auto format = MakeFormat(schedule, kAgents);
+  stored::Header header;
+  header.mutable_schedule()->set_seats(2);
+  header.mutable_schedule()->set_matches(2 * (kAgents - 1));
+  while (header.agents_size() < kAgents) header.add_agents();
+  const auto format = MakeFormat(header);
   Outcomes outcomes = {.agents = kAgents, .seats = 2};
   Dice dice(1);
   MatchResult result;

@@ -39,6 +39,18 @@ def test_a_log_of_format_version_1_opens_whole():
     assert "note: " in unoref("replay run --match 1").stdout
 
 
+@pytest.mark.parametrize(
+    "sample", ["swiss-0", "swiss-1", "swiss-1-three-seats", "knockout-0", "knockout-1"]
+)
+def test_each_revision_of_the_staged_formats_still_verifies(sample):
+    shutil.copytree(ROOT / "tests/formats" / sample, "run")
+    expected = json.loads(Path("run/standings.json").read_text())
+    assert report("verify run --seal", expected["seal"])["complete"]
+    assert keeps(report("standings run"), expected)
+    if sample == "knockout-0":
+        assert "by the order of entry" in unoref("standings run").stdout
+
+
 def test_a_segment_that_is_a_broken_link_is_not_passed_over():
     shutil.copytree(ROOT / "tests/formats/v1", "run")
     Path("run/matches-00001.unolog").symlink_to("gone")

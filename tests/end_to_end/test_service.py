@@ -42,6 +42,7 @@ def test_submitted_bots_play_to_the_digest_of_a_local_run(server):
         f"--matches 5000 {SINGLE}",
         "--format swiss --matches 6 --seats 3 --paired --rules party",
         "--format knockout --matches 10 --beacon é",
+        f"--format knockout --matches 2 --paired {SINGLE}",
         "--format gauntlet --matches 7",
     ],
 )
@@ -51,6 +52,9 @@ def test_every_format_has_the_results_of_a_local_run(server, flags):
     local = play(flags, table)
     assert server.verified(hosted["tournament"])["seal"] == hosted["seal"]
     assert (hosted["digest"], hosted["decisions"]) == (local["digest"], local["decisions"])
+    assert hosted.get("bracket") == local.get("bracket")
+    listed = http(f"{server.url}/api/tournaments")["tournaments"][0]
+    assert listed["size"] == listed["finished"] == local["matches"]
     route = f"{server.url}/api/tournaments/{hosted['tournament']}/matches"
     lost = report("matches run --agent careful-1 --lost")["matches"]
     assert http(f"{route}?agent=careful-1&lost=true&page_size=500")["matches"] == lost[:500]

@@ -36,6 +36,7 @@ stored::Header Contest::ToHeader() const {
   header.set_fault_limit(fault_limit);
   stored::Schedule& schedule = *header.mutable_schedule();
   schedule.set_format(format);
+  schedule.set_revision(CurrentRevision(format));
   schedule.set_seats(seats);
   schedule.set_matches(matches);
   schedule.set_paired(paired);

@@ -1,53 +1,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <map>
 #include <set>
 
-#include "referee/tournament/standings.h"
-#include "tests/support/rig.h"
+#include "tests/support/played.h"
 
 namespace unoref {
 namespace {
 
 using Schedule = stored::Schedule;
-
-// A tournament in which the lower agent number always finishes ahead.
-struct Played {
-  explicit Played(const stored::Header& header)
-      : plan(*Plan::Make(header)), tournament(*plan) {
-    for (int position = 0; position < tournament.size(); ++position) {
-      MatchResult result;
-      result.fixture = tournament.FixtureOf(tournament.MatchAt(position))
-                           .value_or(Fixture());
-      const Seating& agents = result.fixture.agents;
-      for (const int agent : agents) {
-        result.seats.emplace_back().rank = static_cast<int>(
-            std::ranges::count_if(agents, [&](int a) { return a <= agent; }));
-      }
-      fixtures.push_back(result.fixture);
-      tournament.Record(std::move(result));
-    }
-  }
-  explicit Played(const Contest& contest) : Played(contest.ToHeader()) {}
-
-  // How often each pair of agents met, without those that never did.
-  std::map<std::pair<int, int>, int> Meetings() const {
-    std::map<std::pair<int, int>, int> meetings;
-    for (const Fixture& fixture : fixtures) {
-      for (const int a : fixture.agents) {
-        for (const int b : fixture.agents) {
-          if (a < b) ++meetings[{a, b}];
-        }
-      }
-    }
-    return meetings;
-  }
-
-  std::unique_ptr<const Plan> plan;
-  Tournament tournament;
-  std::vector<Fixture> fixtures;
-};
 
 void CheckSchedule(const Contest& contest) {
   SCOPED_TRACE(testing::Message()
@@ -126,36 +87,6 @@ TEST(Formats, TheGauntletsFirstAgentIsAtEveryTable) {
                               .format = Schedule::FORMAT_GAUNTLET});
   EXPECT_EQ(played.tournament.tally(0).matches, played.fixtures.size());
   EXPECT_EQ(played.tournament.tally(5).matches, 12);
-}
-
-TEST(Formats, SwissPairsLikeWithLikeAndAvoidsRematchesAndSecondByes) {
-  const Played even(Contest{.agents = 8, .format = Schedule::FORMAT_SWISS});
-  EXPECT_EQ(even.Meetings().size(), 12);
-  // The two that won both earlier stages meet in the third.
-  EXPECT_TRUE(even.fixtures[16].agents == Seating({0, 4}));
-  const Played odd(Contest{.agents = 9, .format = Schedule::FORMAT_SWISS});
-  for (int agent = 0; agent < 9; ++agent) {
-    EXPECT_GE(odd.tournament.tally(agent).matches, 4);
-  }
-}
-
-std::vector<int> KnockoutRanks(int agents, int seats) {
-  const Played played(Contest{
-      .agents = agents, .seats = seats, .format = Schedule::FORMAT_KNOCKOUT});
-  std::vector<int> ranks(agents);
-  for (const Standing& row : Standings(played.tournament))
-    ranks[row.agent] = row.rank;
-  return ranks;
-}
-
-TEST(Formats, KnockoutRanksByTheStageReached) {
-  using testing::ElementsAre;
-  EXPECT_THAT(KnockoutRanks(8, 2), ElementsAre(1, 2, 3, 3, 5, 5, 5, 5));
-  EXPECT_THAT(KnockoutRanks(3, 2), ElementsAre(1, 2, 3));
-  // Two of each table of three go on: six, then four, then the final's three.
-  EXPECT_THAT(KnockoutRanks(6, 3), ElementsAre(1, 2, 3, 4, 5, 5));
-  // Half a table and a bye would not fill the final, so the next best join it.
-  EXPECT_THAT(KnockoutRanks(5, 4), ElementsAre(1, 2, 3, 4, 5));
 }
 
 TEST(Formats, ShardsSplitTheDealsAndLoseNone) {

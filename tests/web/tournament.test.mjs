@@ -179,6 +179,31 @@ test("a knockout of 1,000 agents is shown in pages, and can be searched", async 
   });
 });
 
+test("the bracket says how each drawn table was decided, and leads to its tie-breaks", async () => {
+  const twins = ["a", "b", "c"].flatMap((name) => ["--agent", `${name}=builtin:careful`]);
+  const others = ["--agent", "builtin:random", "--format", "knockout", "--paired", "--matches", 2];
+  const site = await serve("drawn", twins, quick, others);
+  const { ties } = site.summary.bracket;
+  assert.deepEqual(
+    ties.map((tie) => tie.decided_by),
+    ["tie_break", "lot", "lot"],
+  );
+  await visit(site.tournament, async (page) => {
+    const drawn = page.getByRole("link", { name: "Drawn" });
+    await drawn.first().waitFor();
+    const byLot = "Drawn: decided by lot, after 10 tie-breaks";
+    const [first, ...rest] = await drawn.allTextContents();
+    assert.match(first, new RegExp(`^Drawn: decided by ${ties[0].tie_breaks} tie-breaks?$`));
+    assert.deepEqual(rest, [byLot, byLot]);
+    const final = await texts(page, ".stage-column:last-child .name");
+    assert.deepEqual(final, [...ties[2].winners, ...ties[2].losers]);
+    const query = new URLSearchParams((await drawn.last().getAttribute("href")).split("?")[1]);
+    const { matches } = site.summary;
+    assert.deepEqual([query.get("after"), query.get("last")], [matches - 20, matches].map(String));
+    await assertTidy(page, [1100, 360]);
+  });
+});
+
 test("the page follows a run through a kill and an outage, and keeps the focus and filters", async () => {
   // The agent is slow until the run is resumed.
   const delay = path.join(scratch, "delay");

@@ -42,6 +42,7 @@ absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments,
                    arguments.Int("matches", 1, kMaxMatches, kDefaultMatches));
   stored::Schedule schedule;
   schedule.set_format(static_cast<stored::Schedule::Format>(format + 1));
+  schedule.set_revision(CurrentRevision(schedule.format()));
   schedule.set_seats(seats);
   schedule.set_matches(matches);
   schedule.set_paired(arguments.Switch("paired"));
@@ -66,9 +67,13 @@ absl::StatusOr<int> RunTournament(const Arguments& given) {
   ASSIGN_OR_RETURN(const Arguments arguments,
                    WithTournamentFile(given, RunCommand().flags));
   const bool remote = IsForServer(arguments);
-  ASSIGN_OR_RETURN(stored::Header header,
-                   ReadHeader(arguments, remote ? std::vector<Value>()
-                                                : arguments.All("agent")));
+  absl::StatusOr<stored::Header> read = ReadHeader(
+      arguments, remote ? std::vector<Value>() : arguments.All("agent"));
+  if (absl::IsNotFound(read.status())) {
+    return BadInput(read.status().message(),
+                    ", or for a server's agent add --server");
+  }
+  ASSIGN_OR_RETURN(stored::Header header, std::move(read));
   ASSIGN_OR_RETURN(*header.mutable_schedule(),
                    ReadSchedule(arguments, header.agents_size()));
   if (remote) return RunOnServer(header, arguments);

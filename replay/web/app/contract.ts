@@ -40,11 +40,23 @@ export interface HeadToHead {
   ahead?: number[][];
 }
 
-export interface StageTable {
-  agents: string[];
+export interface Series {
   scores: number[];
   first_match: number;
   last_match: number;
+}
+
+export interface StageTable extends Series {
+  agents: string[];
+  tie_breaks?: Series[];
+}
+
+export interface Tie {
+  stage: number;
+  winners: string[];
+  losers: string[];
+  tie_breaks: number;
+  decided_by: "tie_break" | "lot" | "entry_order";
 }
 
 export interface Stage {
@@ -90,6 +102,7 @@ export interface Tournament extends Partial<Hosting> {
   standings: Standing[];
   head_to_head: HeadToHead;
   stages?: Stage[];
+  bracket?: { ties: Tie[] };
   notices?: string[];
 }
 

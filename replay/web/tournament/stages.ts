@@ -1,9 +1,16 @@
 import { link } from "../app/address";
-import type { Stage, StageTable, Tournament } from "../app/contract";
+import type { Series, Stage, StageTable, Tie, Tournament } from "../app/contract";
 import { agentName, type Child, h, unseen } from "../app/dom";
-import { whole } from "../app/format";
+import { count, whole } from "../app/format";
 import { icon } from "../app/icons";
 import type { Slice } from "./section";
+
+function howSettled(tie: Tie | undefined): string {
+  if (!tie) return "Drawn: playing tie-breaks";
+  if (tie.decided_by === "entry_order") return "Drawn: decided by the order of entry";
+  const played = count(tie.tie_breaks, "tie-break");
+  return `Drawn: decided by ${tie.decided_by === "lot" ? `lot, after ${played}` : played}`;
+}
 
 /** A column of tables for each stage of a Swiss or a knockout. */
 export function stages(tournament: Tournament, path: string, { finds, page }: Slice): Child {
@@ -21,11 +28,16 @@ export function stages(tournament: Tournament, path: string, { finds, page }: Sl
     return new Set(tournament.standings.filter(({ rank }) => rank === 1).map(({ agent }) => agent));
   }
 
-  function table(stage: StageTable, through: Set<string> | undefined, fate: string): HTMLElement {
-    const { agents, scores, first_match, last_match } = stage;
+  function table(
+    stage: StageTable,
+    index: number,
+    through: Set<string> | undefined,
+    fate: string,
+  ): HTMLElement {
+    const { agents, scores, tie_breaks } = stage;
     const seats = agents
-      .map((agent, index) => ({ agent, score: scores[index] ?? 0, on: through?.has(agent) }))
-      .sort((one, other) => other.score - one.score)
+      .map((agent, seat) => ({ agent, score: scores[seat] ?? 0, on: through?.has(agent) ?? false }))
+      .sort((one, other) => other.score - one.score || Number(other.on) - Number(one.on))
       .map(({ agent, score, on }) =>
         h(
           "li",
@@ -35,9 +47,22 @@ export function stages(tournament: Tournament, path: string, { finds, page }: Sl
           h("span", "number", whole(score)),
         ),
       );
-    const href = link(path, { agent: agents[0], after: first_match - 1 });
-    const range = `Matches ${whole(first_match)}–${whole(last_match)}`;
-    return h("div", "stage-table", h("ol", {}, seats), h("a", { href }, range));
+    const list = (series: Series[]): { href: string } => {
+      const [first = stage, last = stage] = [series[0], series.at(-1)];
+      const after = first.first_match - 1;
+      return { href: link(path, { agent: agents[0], after, last: last.last_match }) };
+    };
+    const range = `Matches ${whole(stage.first_match)}–${whole(stage.last_match)}`;
+    const tie = tournament.bracket?.ties.find(
+      (each) => each.stage === index + 1 && each.winners.some((agent) => agents.includes(agent)),
+    );
+    return h(
+      "div",
+      "stage-table",
+      h("ol", {}, seats),
+      h("a", list([stage]), range),
+      (tie ?? tie_breaks) && h("a", list(tie_breaks ?? [stage]), howSettled(tie)),
+    );
   }
 
   const columns = all.map((stage, index) => {
@@ -53,7 +78,7 @@ export function stages(tournament: Tournament, path: string, { finds, page }: Sl
         h(
           "div",
           {},
-          tables.map((each) => table(each, through, isFinal(stage) ? "wins" : "goes on")),
+          tables.map((each) => table(each, index, through, isFinal(stage) ? "wins" : "goes on")),
           byes.map((agent) => h("p", "bye", agentName(agent), h("span", "tag", "Bye"))),
         ),
       )
