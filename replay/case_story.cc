@@ -18,6 +18,7 @@ class CaseWriter final : public Story {
   }
 
   void OnEvent(const Table& /*table*/, const Event& event) override {
+    in_round_ = true;
     if (event.kind == Event::Kind::kReshuffled) {
       reshuffles_.push_back(ToText(event.cards));
     }
@@ -39,16 +40,18 @@ class CaseWriter final : public Story {
                   {"moves", moves_},
                   {"expect", ToJson(match.round())}})
          << "\n";
+    in_round_ = false;
     moves_.clear();
     reshuffles_.clear();
   }
 
   void Finish(const Table& table) override {
-    if (!table.match().over()) OnRoundEnd(table);
+    if (in_round_ && !table.match().over()) OnRoundEnd(table);
   }
 
  private:
   std::ostream& out_;
+  bool in_round_ = false;
   std::vector<std::string> moves_;
   std::vector<std::string> reshuffles_;
 };

@@ -31,7 +31,7 @@ class JsonWriter final : public Story {
   }
 
   void OnEvent(const Table& table, const Event& event) override {
-    if (table.event_count() == 1) Introduce(table);
+    if (*separator_ == '\0') Introduce(table);
     const Event seen = viewpoint_.Of(event);
     Json step = {{"kind", ToText(seen.kind)}, {"event", table.event_count()}};
     if (seen.has_seat()) step["seat"] = seen.seat;

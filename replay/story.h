@@ -46,6 +46,9 @@ std::unique_ptr<Story> JsonStory(const Plan& plan, Viewpoint viewpoint,
 // A line for each round, as `judge` reads it.
 std::unique_ptr<Story> CaseStory(std::ostream& out);
 
+// Has another tell of one round, and of how the match ended.
+std::unique_ptr<Story> RoundStory(int round, std::unique_ptr<Story> whole);
+
 }  // namespace unoref
 
 #endif  // REPLAY_STORY_H_

@@ -33,7 +33,7 @@ class Transcript final : public Story {
     const Round& round = table.match().round();
     if (event.kind == kRanked) return;
     if (event.kind == kRoundBegan) {
-      if (round.number() == 1) Introduce(table);
+      if (name_width_ == 0) Introduce(table);
       out_ << "\n"
            << Styled("1", absl::StrCat("Round ", round.number())) << "\n";
     }
@@ -116,7 +116,8 @@ class Transcript final : public Story {
     out_ << Styled("1", absl::StrCat("Match ", table.fixture().match))
          << ", rules " << DescribeOptions(plan_.setup.options) << "\n";
     for (const Seat seat : AllSeats(table.match().seats())) {
-      name_width_ = std::max(name_width_, DisplayWidth(Name(table, seat)));
+      name_width_ =
+          std::max({name_width_, DisplayWidth(Name(table, seat)), size_t{1}});
       out_ << "  seat " << seat << "  " << Name(table, seat)
            << (viewpoint_.seat() == seat ? "  (as this seat saw it)\n" : "\n");
     }
@@ -133,7 +134,7 @@ class Transcript final : public Story {
   Viewpoint viewpoint_;
   bool paint_;
   std::ostream& out_;
-  size_t name_width_ = 0;
+  size_t name_width_ = 0;  // Until the introduction.
   PerSeat<Answer> answers_;
 };
 

@@ -8,22 +8,21 @@ namespace unoref {
 
 absl::StatusOr<std::unique_ptr<Interview>> Interview::Start(
     const Endpoint& endpoint, const Setup& setup, const Timing& timing) {
-  std::unique_ptr<Interview> interview(new Interview(endpoint, setup, timing));
-  const std::optional<Line>& line = interview->line_;
-  while (line && line->starting()) RETURN_IF_ERROR(interview->Listen());
-  if (!line || !line->start_failure()) return interview;
+  std::unique_ptr<Interview> interview(
+      new Interview(endpoint.spec.bot, timing));
+  if (endpoint.spec.bot != nullptr) return interview;
+  ASSIGN_OR_RETURN(interview->network_, Switchboard::Make({endpoint}));
+  const Line& line = interview->line_.emplace(
+      0, setup, timing, FirstId(), *interview->network_, interview->clock_,
+      static_cast<Owner&>(*interview));
+  while (line.starting()) RETURN_IF_ERROR(interview->Listen());
+  if (!line.start_failure()) return interview;
   return BadInput("agent ", endpoint.spec.stem, " did not start: it ",
-                  *line->start_failure(), interview->network_->Evidence(0));
+                  *line.start_failure(), interview->network_->Evidence(0));
 }
 
-Interview::Interview(const Endpoint& endpoint, const Setup& setup,
-                     const Timing& timing)
-    : bot_(endpoint.spec.bot), clock_(real_clock_, timing.move_time) {
-  if (bot_ != nullptr) return;
-  network_ = Switchboard::Make({endpoint});
-  line_.emplace(0, setup, timing, FirstId(), *network_, clock_,
-                static_cast<Owner&>(*this));
-}
+Interview::Interview(BuiltinBot bot, const Timing& timing)
+    : bot_(bot), clock_(real_clock_, timing.move_time) {}
 
 Interview::~Interview() {
   if (line_ && awaited_ == 0) line_->Flush();

@@ -35,7 +35,7 @@ class Interview final : private Line::Owner {
   void TellEnding(Place& place);
 
  private:
-  Interview(const Endpoint& endpoint, const Setup& setup, const Timing& timing);
+  Interview(BuiltinBot bot, const Timing& timing);
 
   absl::Status Listen();
 

@@ -1,6 +1,7 @@
 #include "referee/cli/arguments.h"
 
 #include <filesystem>
+#include <iostream>
 
 #include "referee/text/parse.h"
 
@@ -22,6 +23,13 @@ const std::vector<Value>& Arguments::All(const std::string& name) const {
   static const std::vector<Value> kNone;
   const auto found = values_.find(name);
   return found == values_.end() ? kNone : found->second;
+}
+
+void Arguments::SayUnused(const std::string& name,
+                          absl::string_view reason) const {
+  if (Has(name) && Find(name)->place == "--" + name) {
+    std::cerr << "--" << name << " has no effect, since " << reason << "\n";
+  }
 }
 
 std::string Arguments::Text(const std::string& name) const {

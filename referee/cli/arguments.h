@@ -28,6 +28,7 @@ struct Flag {
   };
 
   bool is_operand() const { return type >= Type::kOperand; }
+  bool takes_one_value() const { return type < Type::kList; }
   // "--seats", or for an operand "DIR".
   std::string typed() const { return is_operand() ? value_name : "--" + name; }
 
@@ -57,6 +58,10 @@ class Arguments {
   // The last value given, or null.
   const Value* Find(const std::string& name) const;
   const std::vector<Value>& All(const std::string& name) const;
+
+  // If the command line has this flag, says on standard error that it has no
+  // effect. A file's keys give way to flags without a word.
+  void SayUnused(const std::string& name, absl::string_view reason) const;
 
   bool Switch(const std::string& name) const { return Text(name) == "true"; }
   std::string Text(const std::string& name) const;

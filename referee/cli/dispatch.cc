@@ -56,6 +56,11 @@ absl::StatusOr<int> RunParsed(const Command& command, const CLI::App& app) {
         ASSIGN_OR_RETURN(const bool on, At(flag.typed(), ParseBool(text)));
         text = on ? "true" : "false";
       }
+      if (const Value* first = arguments.Find(flag.name);
+          first != nullptr && first->text != text && flag.takes_one_value()) {
+        return BadInput(flag.typed(), " is given as ", Quoted(first->text),
+                        " and as ", Quoted(text), "; keep one");
+      }
       arguments.Add(flag.name, {text, flag.typed(), ""});
     }
   }

@@ -9,7 +9,7 @@
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
 #include "referee/transport/build.h"
-#include "referee/transport/content_hash.h"
+#include "referee/worker/upload.h"
 
 namespace unoref {
 
@@ -60,33 +60,55 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
         At("agent " + agent.name(),
            ParseSpec(agent.spec(), exists ? agent.directory()
                                           : fs::current_path(error).native())));
+    spec.stem = agent.name();
+    if (header.sandbox() && spec.address) {
+      std::cerr << "Agent " << spec.stem
+                << " is not sandboxed, since the referee does not start it\n";
+    }
     specs.push_back(std::move(spec));
   }
   if (header.sandbox()) PutInSandboxes(specs);
   return specs;
 }
 
-absl::Status BuildAgents(const stored::Header& header,
-                         const std::vector<Spec>& specs) {
+absl::Status BuildAgents(const std::vector<Spec>& specs) {
   if (std::ranges::any_of(specs, &Spec::sandboxed)) {
     RETURN_IF_ERROR(CheckSandbox());
   }
-  for (int i = 0; i < header.agents_size(); ++i) {
-    const std::string& name = header.agents(i).name();
-    RETURN_IF_ERROR(BuildIfChanged(
-        specs[i], name, [&] { std::cerr << "Building " << name << "\n"; }));
+  for (const Spec& spec : specs) {
+    RETURN_IF_ERROR(BuildIfChanged(spec, spec.stem, [&] {
+      std::cerr << "Building " << spec.stem << "\n";
+    }));
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox) {
+absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox) {
   stored::Header header;
   header.set_sandbox(sandbox);
   RETURN_IF_ERROR(AddAgents({value}, header));
   ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
-  RETURN_IF_ERROR(BuildAgents(header, specs));
-  specs[0].stem = header.agents(0).name();
   return specs[0];
+}
+
+absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox) {
+  ASSIGN_OR_RETURN(Spec spec, ReadAgent(value, sandbox));
+  RETURN_IF_ERROR(BuildAgents({spec}));
+  return spec;
+}
+
+absl::StatusOr<std::string> PackAgent(const std::string& folder) {
+  RETURN_IF_ERROR(ParseSpec(".", folder).status());
+  ASSIGN_OR_RETURN(const Listing listing, ListFolder(folder));
+  if (!listing.ignored.empty()) {
+    std::cerr << "Leaving out what .gitignore names: "
+              << FirstFew(listing.ignored) << "\n";
+  }
+  if (!listing.not_files.empty()) {
+    std::cerr << "Leaving out what is no file, nor a link to one: "
+              << FirstFew(listing.not_files) << "\n";
+  }
+  return Pack(folder, listing.files);
 }
 
 absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
@@ -97,12 +119,6 @@ absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
                      return plan.FindAgent(name);
                    }));
   return agent;
-}
-
-absl::StatusOr<std::string> ContentHash(const Spec& spec) {
-  if (!spec.is_folder) return "";
-  ASSIGN_OR_RETURN(const Hash hash, HashFolder(spec.directory));
-  return std::string(Bytes(hash));
 }
 
 }  // namespace unoref

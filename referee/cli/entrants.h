@@ -16,24 +16,25 @@ namespace unoref {
 absl::Status AddAgents(const std::vector<Value>& values,
                        stored::Header& header);
 
-// Reads the SPECs of a header. Where the folder that one started from is gone,
-// as on another machine, it starts from the current one.
+// Reads the SPECs of a header, with the agents' names as their stems. Where the
+// folder that one started from is gone, as on another machine, it starts from
+// the current one.
 absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header);
 
 // Runs the `build` of each folder that has one, unless it is unchanged. First
 // it tries the sandbox, if any agent needs one.
-absl::Status BuildAgents(const stored::Header& header,
-                         const std::vector<Spec>& specs);
+absl::Status BuildAgents(const std::vector<Spec>& specs);
 
-// All three steps for one agent outside a run. The stem is its name.
+// For one agent outside a run: the first two steps, and all three.
+absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox);
 absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox);
+
+// A folder as it goes to a server. It says what it leaves out.
+absl::StatusOr<std::string> PackAgent(const std::string& folder);
 
 // The number of the agent that `--agent NAME` picks from a run, if it is given.
 absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
                                                  const Plan& plan);
-
-// As the header keeps it: empty for an agent that is no folder.
-absl::StatusOr<std::string> ContentHash(const Spec& spec);
 
 }  // namespace unoref
 

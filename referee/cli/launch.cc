@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "referee/cli/agent_files.h"
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
 #include "referee/cli/play.h"
@@ -57,16 +58,18 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
     return kDone;
   }
 
-  ASSIGN_OR_RETURN(const std::vector<Spec> specs, ReadSpecs(header));
-  RETURN_IF_ERROR(BuildAgents(header, specs));
-  // After all the builds, since two agents may share a folder.
+  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
+  RETURN_IF_ERROR(BuildAgents(specs));
+  RETURN_IF_ERROR(HashAgents(specs));
   for (int i = 0; i < header.agents_size(); ++i) {
-    ASSIGN_OR_RETURN(*header.mutable_agents(i)->mutable_content_hash(),
-                     ContentHash(specs[i]));
+    if (!specs[i].is_folder) continue;
+    header.mutable_agents(i)->set_content_hash(
+        std::string(Bytes(ContentHash(specs[i].files))));
   }
 
   ASSIGN_OR_RETURN(NewRunFolder made, NewRunFolder::Create(path, header));
   DiskFolder& folder = made.folder();
+  RETURN_IF_ERROR(SaveFileLists(folder.path(), header, specs));
   ASSIGN_OR_RETURN(RunState state, ReadRunFile(folder));
   std::cerr << DescribeSchedule(*state.tournament) << "Run folder  "
             << Printable(folder.path()) << "\nCommitment  "

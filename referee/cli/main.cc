@@ -6,6 +6,7 @@
 
 #include "referee/cli/command.h"
 #include "referee/sandbox/keeper.h"
+#include "referee/system/shortage.h"
 #include "referee/system/warden.h"
 #include "referee/text/display.h"
 #include "referee/transport/library_logs.h"
@@ -64,6 +65,7 @@ int Main(int argc, char** argv) {
   // A limit on file size is then an error like a full disk, not a sudden death.
   std::signal(SIGXFSZ, SIG_IGN);
   AllowManyFiles();
+  ExitOnShortage(kEnvironmentFailed);
   SilenceLibraryLogs();
 
   absl::StatusOr<int> result = Dispatch(Commands(), argc, argv);

@@ -36,8 +36,7 @@ void CatchInterrupts() {
 
 class Referee {
  public:
-  Referee(DiskFolder& folder, RunState& state, const std::vector<Spec>& specs,
-          int concurrency)
+  Referee(DiskFolder& folder, RunState& state, const std::vector<Spec>& specs)
       : folder_(folder),
         state_(state),
         plan_(*state.plan),
@@ -46,26 +45,29 @@ class Referee {
         run_(folder, state),
         progress_(state.tournament->finished(), /*enabled=*/!debug_),
         outputs_(OutputPaths()),
-        news_(plan_, outputs_, progress_) {
+        news_(plan_, outputs_, progress_) {}
+
+  absl::Status StartAgents(int concurrency) {
     Driver::Settings settings = {.entrants = {},
                                  .timing = plan_.timing(),
                                  .concurrency = debug_ ? 1 : concurrency};
-    for (const Spec& spec : specs) {
+    for (const Spec& spec : specs_) {
       settings.entrants.push_back({spec.bot, FirstId()});
     }
     // An agent's queue and clock belong to one driver. Built-in bots have
     // neither, so each core takes a driver, and plays a match at a time.
     int drivers = 1;
-    if (std::ranges::all_of(specs, &Spec::bot)) {
+    if (std::ranges::all_of(specs_, &Spec::bot)) {
       const int most = std::exchange(settings.concurrency, 1);
       drivers = std::min(CoreCount(), most > 0 ? most : kMaxConcurrency);
     } else {
-      network_ = MakeNetwork();
+      ASSIGN_OR_RETURN(network_, MakeNetwork());
     }
     while (std::ssize(drivers_) < drivers) {
       drivers_.push_back(std::make_unique<Driver>(plan_.setup, settings, clock_,
                                                   network_.get(), run_));
     }
+    return AwaitAgents();
   }
 
   absl::Status AwaitAgents() {
@@ -146,7 +148,7 @@ class Referee {
     return paths;
   }
 
-  std::unique_ptr<Switchboard> MakeNetwork() const {
+  absl::StatusOr<std::unique_ptr<Switchboard>> MakeNetwork() const {
     std::vector<Endpoint> endpoints;
     endpoints.reserve(specs_.size());
     for (int agent = 0; agent < plan_.agents(); ++agent) {
@@ -198,8 +200,8 @@ class Referee {
 absl::Status Play(DiskFolder& folder, RunState& state,
                   const std::vector<Spec>& specs, int concurrency) {
   CatchInterrupts();
-  Referee referee(folder, state, specs, concurrency);
-  absl::Status status = referee.AwaitAgents();
+  Referee referee(folder, state, specs);
+  absl::Status status = referee.StartAgents(concurrency);
   if (absl::IsInvalidArgument(status)) return status;
   if (status.ok()) status = referee.PlayMatches();
   if (status.ok()) return status;

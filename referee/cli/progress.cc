@@ -15,6 +15,8 @@
 namespace unoref {
 namespace {
 
+constexpr Duration kShortestQuiet = std::chrono::seconds(5);
+constexpr Duration kLongestQuiet = std::chrono::seconds(30);
 constexpr const char* kClearLine = "\r\x1b[K";
 
 bool IsTerminal(int fd) {
@@ -41,14 +43,6 @@ std::string WholeSeconds(double seconds) {
   return absl::FormatDuration(absl::Seconds(static_cast<int64_t>(seconds)));
 }
 
-std::string Comparison(const SequentialTest& test, int pairs) {
-  const EloEstimate estimate = EstimateElo(test.counts());
-  return absl::StrFormat("%s %+.2f of %.2f  Elo %+.1f +/- %.1f  %s",
-                         Bar(std::abs(test.ratio()) / SequentialTest::kBound),
-                         test.ratio(), SequentialTest::kBound, estimate.elo,
-                         estimate.margin, Count(pairs, "pair"));
-}
-
 }  // namespace
 
 bool WantsColour(int fd) {
@@ -57,44 +51,55 @@ bool WantsColour(int fd) {
 }
 
 Progress::Progress(int finished_before, bool enabled)
-    : enabled_(enabled && IsTerminal(STDERR_FILENO)),
-      finished_before_(finished_before) {}
+    : enabled_(enabled),
+      terminal_(enabled && IsTerminal(STDERR_FILENO)),
+      finished_before_(finished_before),
+      next_line_(kShortestQuiet) {}
 
 Progress::~Progress() {
-  if (enabled_) std::cerr << kClearLine;
+  if (terminal_) std::cerr << kClearLine;
 }
 
-void Progress::Show(const std::string& line) const {
-  if (enabled_) std::cerr << kClearLine + line.substr(0, Columns() - 1);
-}
-
-void Progress::Draw(const Tournament& tournament, Duration elapsed) const {
-  if (const auto& test = tournament.test()) {
-    return Show(Comparison(*test, tournament.matches() / 2));
+void Progress::Show(double fraction, const std::string& text,
+                    Duration elapsed) {
+  if (terminal_) {
+    std::cerr << kClearLine +
+                     (Bar(fraction) + " " + text).substr(0, Columns() - 1);
+  } else if (enabled_ && elapsed >= next_line_) {
+    std::cerr << "So far      " + text + "\n";
+    next_line_ = elapsed + std::min(elapsed, kLongestQuiet);
   }
-  Draw(tournament.finished(), tournament.size(), elapsed);
 }
 
-void Progress::Draw(int finished, int size, Duration elapsed) const {
+void Progress::Draw(const Tournament& tournament, Duration elapsed) {
+  const auto& test = tournament.test();
+  if (!test) return Draw(tournament.finished(), tournament.size(), elapsed);
+  const EloEstimate estimate = EstimateElo(test->counts());
+  Show(std::abs(test->ratio()) / SequentialTest::kBound,
+       absl::StrFormat("%+.2f of %.2f  Elo %+.1f +/- %.1f  %s", test->ratio(),
+                       SequentialTest::kBound, estimate.elo, estimate.margin,
+                       Count(test->pairs(), "pair")),
+       elapsed);
+}
+
+void Progress::Draw(int finished, int size, Duration elapsed) {
   size = std::max(size, 1);
   const double seconds = std::chrono::duration<double>(elapsed).count();
   std::string line =
-      absl::StrCat(Bar(1.0 * finished / size), " ", WithCommas(finished),
-                   " of ", Count(size, "match"));
-  if (seconds < 1) return Show(line);
-  absl::StrAppend(&line, "  ", WholeSeconds(seconds));
+      absl::StrCat(WithCommas(finished), " of ", Count(size, "match"));
+  if (seconds >= 1) absl::StrAppend(&line, "  ", WholeSeconds(seconds));
   // Many matches go at once, so the first few to end say little of the rate.
   const int fresh = finished - finished_before_;
-  if (fresh > 0 && (fresh >= 4096 || 2 * finished >= size)) {
+  if (seconds >= 1 && fresh > 0 && (fresh >= 4096 || 2 * finished >= size)) {
     absl::StrAppend(&line, ", about ",
                     WholeSeconds(1 + seconds * (size - finished) / fresh),
                     " left");
   }
-  Show(line);
+  Show(1.0 * finished / size, line, elapsed);
 }
 
 void Progress::Say(const std::string& message) const {
-  std::cerr << (enabled_ ? kClearLine : "") + PrintableLines(message) + "\n";
+  std::cerr << (terminal_ ? kClearLine : "") + PrintableLines(message) + "\n";
 }
 
 }  // namespace unoref

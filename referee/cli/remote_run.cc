@@ -47,7 +47,7 @@ api::CreateTournamentRequest MakeRequest(const stored::Header& header,
 }
 
 absl::Status Follow(Client& client, const std::string& id) {
-  const Progress progress(0, /*enabled=*/true);
+  Progress progress(0, /*enabled=*/true);
   const SteadyClock clock;
   const Duration began = clock.Now();
   api::WatchTournamentRequest request;
@@ -121,6 +121,12 @@ absl::StatusOr<int> RunOnServer(const stored::Header& header,
     return BadInput("--debug is not for a server; debug the bot's folder here");
   if (const Value* out = arguments.Find("out"))
     RETURN_IF_ERROR(NewRunFolder::Check(out->path()));
+  arguments.SayUnused("concurrency", "a server's workers choose it");
+  for (const char* flag : {"keep-going", "sandbox"}) {
+    if (!arguments.Switch(flag)) {
+      arguments.SayUnused(flag, "on a server it is always on");
+    }
+  }
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   ASSIGN_OR_RETURN(auto created, client->Call<api::CreateTournamentResponse>(
                                      MakeRequest(header, arguments)));

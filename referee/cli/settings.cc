@@ -1,5 +1,7 @@
 #include "referee/cli/settings.h"
 
+#include <filesystem>
+
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
 #include "referee/system/files.h"
@@ -13,18 +15,29 @@ namespace {
 using enum Flag::Type;
 using std::chrono::microseconds;
 
+absl::Status ApplyRule(const Value& rule, Options& options) {
+  const size_t equals = rule.text.find('=');
+  return At(rule.place,
+            equals == std::string::npos
+                ? BadInput(Quoted(rule.text),
+                           " is not KEY=VALUE, such as stacking=mixed")
+                : SetOption(options, rule.text.substr(0, equals),
+                            rule.text.substr(equals + 1)));
+}
+
 absl::Status ReadRules(const Arguments& arguments, stored::Header& header) {
   ASSIGN_OR_RETURN(Options options, arguments.Read("rules", "classic", Preset));
   for (const Value& rule : arguments.All("rule")) {
-    const size_t equals = rule.text.find('=');
-    if (equals == std::string::npos) {
-      return At(rule.place,
-                BadInput(Quoted(rule.text),
-                         " is not KEY=VALUE, such as stacking=mixed"));
+    RETURN_IF_ERROR(ApplyRule(rule, options));
+  }
+  // A flag may overrule a file, but not another flag.
+  for (const Value& rule : arguments.All("rule")) {
+    Options again = options;
+    RETURN_IF_ERROR(ApplyRule(rule, again));
+    if (rule.place == "--rule" && again != options) {
+      return BadInput("--rule: a later one undoes ", Quoted(rule.text),
+                      "; keep one");
     }
-    RETURN_IF_ERROR(
-        At(rule.place, SetOption(options, rule.text.substr(0, equals),
-                                 rule.text.substr(equals + 1))));
   }
   SetRules(options, header);
   return absl::OkStatus();
@@ -36,8 +49,10 @@ absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
       text.ok() ? At(path + " is not a secret", ParseHash(*text))
                 : text.status();
   if (secret.ok()) return secret;
-  return BadInput(secret.status().message(),
-                  "; make one with: unoref secret FILE");
+  std::error_code error;
+  return BadInput(
+      secret.status().message(), "; make one with: unoref secret ",
+      std::filesystem::exists(path, error) ? "NEW_FILE" : ShellWord(path));
 }
 
 absl::StatusOr<Secret> ReadSecret(const Arguments& arguments) {
@@ -105,15 +120,18 @@ std::vector<Flag> PlayFlags() {
   };
 }
 
-absl::StatusOr<Timing> ReadTiming(const Arguments& arguments) {
-  Timing timing = kDefaultTiming;
-  timing.strict = arguments.Switch("strict");
+absl::StatusOr<Timing> ReadTiming(const Arguments& arguments, Timing timing) {
+  if (arguments.Switch("strict")) timing.strict = true;
   for (const auto& [flag, time] : {std::pair("move-time", &timing.move_time),
                                    {"start-time", &timing.start_time}}) {
     if (!arguments.Has(flag)) continue;
     ASSIGN_OR_RETURN(*time, arguments.Read(flag, "", ParsePositive));
   }
-  if (arguments.Switch("debug")) timing.move_time = {};
+  if (!arguments.Switch("debug")) return timing;
+  timing.move_time = {};
+  arguments.SayUnused("move-time", "--debug stops the clock");
+  arguments.SayUnused("start-time", "--debug stops the clock");
+  arguments.SayUnused("concurrency", "--debug plays one match at a time");
   return timing;
 }
 

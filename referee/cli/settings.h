@@ -6,8 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "referee/cli/arguments.h"
-#include "referee/log/run_file.h"
-#include "referee/match/clock.h"
+#include "referee/tournament/plan.h"
 
 namespace unoref {
 
@@ -17,7 +16,8 @@ Flag StartTimeFlag();
 Flag SandboxFlag();
 Flag ConcurrencyFlag();
 
-absl::StatusOr<Timing> ReadTiming(const Arguments& arguments);
+absl::StatusOr<Timing> ReadTiming(const Arguments& arguments,
+                                  Timing timing = kDefaultTiming);
 
 // Everything but the schedule.
 absl::StatusOr<stored::Header> ReadHeader(const Arguments& arguments,

@@ -18,13 +18,12 @@ using std::chrono::seconds;
 constexpr int kMaxTimeoutsInARow = 20;
 constexpr int kMaxRestartsWithoutAnswer = 3;
 
+// Until it has given this many answers, a silent bot may be loading a model.
+constexpr int kWarmUpAnswers = 10;
+
 // A bot may repeat itself, but not so much that reading it slows the run.
 constexpr int kMaxJunk = 10'000;
 constexpr int kJunkForgivenPerAnswer = 10;
-
-Duration LongestSilence(const Timing& timing) {
-  return std::max<Duration>(10 * timing.move_time, seconds(2));
-}
 
 Duration LongestAbsence(const Timing& timing) {
   return std::max<Duration>(timing.start_time, seconds(30));
@@ -93,6 +92,7 @@ void Line::SendBatch() {
 void Line::OnUp(int capacity) {
   state_ = State::kUp;
   junk_ = 0;
+  warm_up_left_ = has_hung_ ? 0 : kWarmUpAnswers;
   capacity_ = timing_.strict ? 1 : std::clamp(capacity, 1, kMaxCapacity);
   queue_.Start(capacity_);
   batch_.Reset(setup_, duration_cast<microseconds>(timing_.move_time).count());
@@ -114,6 +114,7 @@ void Line::OnAnswers(const wire::PlayResponse& response) {
     junk_ = std::max(junk_ - kJunkForgivenPerAnswer, 0);
     timeouts_in_a_row_ = 0;
     restarts_without_answer_ = 0;
+    warm_up_left_ = std::max(warm_up_left_ - 1, 0);
     const Action action = FromWire(answer.action());
     Settle(*ask, action, think, answer.note());
     if (action.kind == Action::Kind::kUnreadable && !answer.note().empty() &&
@@ -138,6 +139,12 @@ void Line::OnDown(const Loss& loss) {
   if (!retired()) Restart(loss.reason);
 }
 
+Duration Line::LongestSilence() const {
+  return std::max<Duration>(
+      {10 * timing_.move_time, seconds(2),
+       warm_up_left_ > 0 ? timing_.start_time : Duration::zero()});
+}
+
 Duration Line::deadline() const {
   const bool timed = timing_.move_time > Duration::zero();
   if (state_ == State::kStarting && timed) {
@@ -146,20 +153,21 @@ Duration Line::deadline() const {
   if (state_ == State::kRestarting) {
     return down_since_ + LongestAbsence(timing_);
   }
-  if (queue_.stalled()) return queue_.started() + LongestSilence(timing_);
+  if (queue_.stalled()) return queue_.started() + LongestSilence();
   if (queue_.timing() && timed) return queue_.started() + timing_.move_time;
   return Duration::max();
 }
 
 void Line::Expire(Duration heard_until) {
-  if (heard_until < deadline()) return;
+  if (heard_until < deadline() || network_.Excuses(agent_)) return;
   if (state_ == State::kStarting) {
     Retire(absl::StrCat("was not serving after ", Text(timing_.start_time),
                         " (--start-time)"));
   } else if (state_ == State::kRestarting) {
     Retire(absl::StrCat("was unreachable for ", Text(LongestAbsence(timing_))));
   } else if (queue_.stalled()) {
-    Restart(absl::StrCat("gave no answer for ", Text(LongestSilence(timing_))));
+    has_hung_ = has_hung_ || warm_up_left_ > 0;
+    Restart(absl::StrCat("gave no answer for ", Text(LongestSilence())));
   } else {
     PenaliseOldest(Action::Kind::kTimeout, "");
   }

@@ -80,6 +80,7 @@ class Line final : private Network::Listener {
     owner_.Notice({agent_, text});
   }
 
+  Duration LongestSilence() const;
   void Fill();
   void SendBatch();
   void Settle(Ask ask, const Action& action, Duration think,
@@ -103,6 +104,8 @@ class Line final : private Network::Listener {
   Duration down_since_;
   int timeouts_in_a_row_ = 0;
   int restarts_without_answer_ = 0;
+  int warm_up_left_ = 0;   // In answers.
+  bool has_hung_ = false;  // While it warmed up, so it is not waited for again.
   int64_t dropped_ = 0;
   int junk_ = 0;  // Recent empty messages and dropped answers.
   bool has_failed_to_answer_ = false;

@@ -43,6 +43,9 @@ class Network {
   virtual void Send(int agent, absl::string_view batch) = 0;
   // Says whether the agent owes an answer, for those who watch what it uses.
   virtual void SetAsked(int /*agent*/, bool /*asked*/) {}
+  // Asked before an agent is blamed for being late. True if the machine is at
+  // fault, and then the run must stop.
+  virtual bool Excuses(int /*agent*/) { return false; }
 
   // Waits up to `wait` for news, and tells the listeners of all of it.
   virtual void Poll(Duration wait) = 0;

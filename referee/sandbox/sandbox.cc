@@ -10,6 +10,7 @@
 #include "referee/system/capped_output.h"
 #include "referee/system/files.h"
 #include "referee/system/installation.h"
+#include "referee/system/shortage.h"
 #include "referee/text/display.h"
 
 namespace unoref {
@@ -44,6 +45,7 @@ std::string Remedy() {
 }
 
 absl::Status CannotStart(int output_fd) {
+  RETURN_IF_ERROR(CheckHeadroom(kRoomToStart));
   return absl::UnavailableError(absl::StrCat(
       "the sandbox cannot start", LastOutput(output_fd), "\n", Remedy()));
 }

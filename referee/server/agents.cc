@@ -1,5 +1,6 @@
 #include "referee/server/agents.h"
 
+#include "absl/strings/str_replace.h"
 #include "referee/chance/secret.h"
 #include "referee/check/check.h"
 #include "referee/server/request_id.h"
@@ -26,8 +27,10 @@ Submitted Verdict(Submitted::Verdict verdict, absl::string_view output) {
 // The agent's own failure is a verdict, and any other is an error.
 absl::StatusOr<Submitted> Broken(const absl::Status& failure) {
   if (!absl::IsInvalidArgument(failure)) return failure;
-  return Verdict(Submitted::VERDICT_BROKEN,
-                 absl::StrCat(failure.message(), "\n"));
+  return Verdict(
+      Submitted::VERDICT_BROKEN,
+      // Nobody can give that flag here.
+      absl::StrReplaceAll(failure.message(), {{" (--start-time)", ""}}) + "\n");
 }
 
 absl::StatusOr<Submitted> Accepted(Transaction& t,

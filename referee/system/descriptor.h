@@ -72,7 +72,8 @@ inline absl::Status SystemError(absl::string_view verb,
   return {
       missing ? absl::StatusCode::kNotFound : absl::StatusCode::kUnavailable,
       absl::StrCat("cannot ", verb, " ", object, ": ",
-                   std::generic_category().message(error))};
+                   std::generic_category().message(error),
+                   error == EMFILE ? "; raise ulimit -n" : "")};
 }
 
 }  // namespace unoref

@@ -35,6 +35,20 @@ absl::StatusOr<std::string> ReadTextFile(const std::string& path,
   return std::string(text);
 }
 
+absl::Status WriteWholeFile(const std::string& path, absl::string_view bytes) {
+  const Descriptor file(
+      open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (file.valid() && file.Write(bytes)) return absl::OkStatus();
+  return SystemError("write", path);
+}
+
+TemporaryPath::TemporaryPath(const std::string& name) {
+  std::error_code error;
+  path_ = fs::temp_directory_path(error) / name;
+}
+
+TemporaryPath::~TemporaryPath() { RemoveTree(path_); }
+
 absl::StatusOr<Descriptor> MakeMemoryFile() {
   Descriptor file(memfd_create("unoref", MFD_CLOEXEC));
   if (!file.valid()) return SystemError("make", "a file in memory");

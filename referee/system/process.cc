@@ -70,9 +70,16 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
 int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
   if (access((launch.directory + "/.").c_str(), X_OK) != 0) return errno;
   // Above the numbers that they are about to be given.
-  const Descriptor high_lifeline(fcntl(lifeline, F_DUPFD_CLOEXEC, 10));
-  const Descriptor high_output(fcntl(launch.output_fd, F_DUPFD_CLOEXEC, 10));
-  const Descriptor high_passed(fcntl(launch.passed_fd, F_DUPFD_CLOEXEC, 10));
+  int error = 0;
+  const auto raise = [&](int fd) {
+    Descriptor high(fcntl(fd, F_DUPFD_CLOEXEC, 10));
+    if (fd >= 0 && !high.valid()) error = errno;
+    return high;
+  };
+  const Descriptor high_lifeline = raise(lifeline);
+  const Descriptor high_output = raise(launch.output_fd);
+  const Descriptor high_passed = raise(launch.passed_fd);
+  if (error != 0) return error;
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, high_lifeline.get(), kLifelineFd);
@@ -103,9 +110,8 @@ int SpawnWarden(const Process::Launch& launch, int lifeline, pid_t& pid) {
                                         launch.command, launch.directory,
                                         launch.scratch_folder};
   std::vector<std::string> environment = Environment(launch.environment);
-  const int error =
-      posix_spawn(&pid, kThisProgram, &files, &attributes,
-                  Pointers(arguments).data(), Pointers(environment).data());
+  error = posix_spawn(&pid, kThisProgram, &files, &attributes,
+                      Pointers(arguments).data(), Pointers(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   return error;

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "referee/text/unicode.h"
@@ -66,6 +67,15 @@ std::string WithCommas(int64_t number) {
 std::string Count(int64_t number, absl::string_view noun) {
   const char* plural = absl::EndsWith(noun, "ch") ? "es" : "s";
   return absl::StrCat(WithCommas(number), " ", noun, number == 1 ? "" : plural);
+}
+
+std::string FirstFew(const std::vector<std::string>& names) {
+  const int64_t shown = std::min<int64_t>(std::ssize(names), 10);
+  const std::string text =
+      Printable(absl::StrJoin(names.begin(), names.begin() + shown, ", "));
+  if (shown == std::ssize(names)) return text;
+  return absl::StrCat(text, " and ", WithCommas(std::ssize(names) - shown),
+                      " more");
 }
 
 std::string FormatDuration(std::chrono::microseconds duration) {

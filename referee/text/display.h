@@ -28,6 +28,9 @@ std::string ShellWord(absl::string_view text);
 std::string WithCommas(int64_t number);
 std::string Count(int64_t number, absl::string_view noun);
 
+// Printable names with commas between, and after ten of them "and 5 more".
+std::string FirstFew(const std::vector<std::string>& names);
+
 // Three significant digits and a unit: "85us", "1.25s".
 std::string FormatDuration(std::chrono::microseconds duration);
 

@@ -13,6 +13,7 @@
 #include "referee/system/files.h"
 #include "referee/system/installation.h"
 #include "referee/system/process.h"
+#include "referee/system/shortage.h"
 #include "referee/transport/content_hash.h"
 
 namespace unoref {
@@ -23,11 +24,11 @@ namespace fs = std::filesystem;
 // What a build depends on. The SDKs come and go with this program.
 absl::StatusOr<std::string> Fingerprint(const Spec& spec) {
   const fs::path folder = spec.directory;
-  ASSIGN_OR_RETURN(const Hash content, HashFolder(folder));
+  ASSIGN_OR_RETURN(const FileHashes files, HashFiles(folder));
   std::error_code error;
   const auto installed = fs::last_write_time(kThisProgram, error);
   return ToHex(Hasher("build")
-                   .Add(content)
+                   .Add(ContentHash(files))
                    .Add(absl::StrCat(installed.time_since_epoch().count()))
                    .Add(ProgramPath().native())
                    .Add(spec.sandboxed ? "sandboxed" : "bare")
@@ -93,6 +94,7 @@ absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name) {
                                        : BuildBare(spec, output.get());
   std::string lines = FirstAndLastOutput(output.get());
   if (status.ok()) return lines;
+  RETURN_IF_ERROR(CheckHeadroom(kRoomToStart));
   if (!absl::IsInvalidArgument(status)) return status;
   return BadInput("the build of agent ", name, " ", status.message(), lines);
 }

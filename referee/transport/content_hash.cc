@@ -55,7 +55,9 @@ bool Matches(const Parts& pattern, absl::Span<const std::string> path) {
 
 absl::Status ReadPatterns(const fs::path& file, size_t depth,
                           std::vector<Pattern>& patterns) {
-  if (!fs::is_regular_file(file)) return absl::OkStatus();
+  if (std::error_code error; !fs::is_regular_file(file, error)) {
+    return absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(const std::string text, ReadTextFile(file, size_t{1} << 20));
   for (absl::string_view line : absl::StrSplit(text, '\n')) {
     line = absl::StripTrailingAsciiWhitespace(line);
@@ -72,6 +74,19 @@ absl::Status ReadPatterns(const fs::path& file, size_t depth,
   return absl::OkStatus();
 }
 
+bool Ignores(const std::vector<Pattern>& patterns, const Parts& path,
+             bool is_folder) {
+  bool ignored = false;
+  for (const Pattern& pattern : patterns) {
+    if ((is_folder || !pattern.folders_only) &&
+        Matches(pattern.parts,
+                absl::MakeConstSpan(path).subspan(pattern.depth))) {
+      ignored = !pattern.keeps;
+    }
+  }
+  return ignored;
+}
+
 class Walk {
  public:
   absl::Status Visit(const fs::path& folder) {
@@ -83,46 +98,38 @@ class Walk {
     std::ranges::sort(entries);
     for (const fs::directory_entry& entry : entries) {
       path_.push_back(entry.path().filename());
-      if (!Ignored(entry)) RETURN_IF_ERROR(Add(entry));
+      RETURN_IF_ERROR(Add(entry));
       path_.pop_back();
     }
     patterns_.resize(inherited);
     return absl::OkStatus();
   }
 
-  std::vector<std::string> files;
+  Listing listing;
 
  private:
-  bool Ignored(const fs::directory_entry& entry) const {
+  absl::Status Add(const fs::directory_entry& entry) {
     std::error_code error;
     const bool is_folder = entry.is_directory(error);
     if (path_.back() == ".git" || path_.back() == "__pycache__" ||
         path_.back() == kBuildStamp ||
         (is_folder && fs::exists(entry.path() / kRunFile, error))) {
-      return true;
+      return absl::OkStatus();
     }
-    bool ignored = false;
-    for (const Pattern& pattern : patterns_) {
-      if ((is_folder || !pattern.folders_only) &&
-          Matches(pattern.parts,
-                  absl::MakeConstSpan(path_).subspan(pattern.depth))) {
-        ignored = !pattern.keeps;
-      }
+    const std::string path = absl::StrJoin(path_, "/");
+    if (Ignores(patterns_, path_, is_folder)) {
+      listing.ignored.push_back(is_folder ? path + "/" : path);
+      return absl::OkStatus();
     }
-    return ignored;
-  }
-
-  absl::Status Add(const fs::directory_entry& entry) {
     if (++entries_ > kMaxListed || path_.size() > kMaxDepth) {
       return BadInput("the folder has over ", WithCommas(kMaxListed),
                       " files or ", kMaxDepth,
                       " levels; name those that are not the bot in .gitignore");
     }
-    if (!entry.is_symlink() && entry.is_directory()) return Visit(entry);
+    if (!entry.is_symlink() && is_folder) return Visit(entry);
     // A link to a file counts as that file. Other links are not followed.
-    std::error_code error;
-    if (entry.is_regular_file(error))
-      files.push_back(absl::StrJoin(path_, "/"));
+    (entry.is_regular_file(error) ? listing.files : listing.not_files)
+        .push_back(path);
     return absl::OkStatus();
   }
 
@@ -133,29 +140,53 @@ class Walk {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder) {
+absl::StatusOr<Listing> ListFolder(const std::string& folder) {
   try {
     Walk walk;
     RETURN_IF_ERROR(At(folder, walk.Visit(folder)));
-    return std::move(walk.files);
+    return std::move(walk.listing);
   } catch (const fs::filesystem_error& error) {
     return BadInput("cannot read ", error.path1().native(), ": ",
                     error.code().message());
   }
 }
 
-absl::StatusOr<Hash> HashFolder(const std::string& folder) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFolder(folder));
-  Hasher hasher("folder");
+absl::StatusOr<bool> IsIgnored(const std::string& folder,
+                               const std::string& path) {
+  const Parts whole = absl::StrSplit(path, '/');
+  std::vector<Pattern> patterns;
+  fs::path parent = folder;
+  Parts parts;
+  for (const std::string& part : whole) {
+    RETURN_IF_ERROR(
+        ReadPatterns(parent / ".gitignore", parts.size(), patterns));
+    parts.push_back(part);
+    if (Ignores(patterns, parts, parts.size() < whole.size())) return true;
+    parent /= part;
+  }
+  return false;
+}
+
+absl::StatusOr<FileHashes> HashFiles(const std::string& folder) {
+  ASSIGN_OR_RETURN(const Listing listing, ListFolder(folder));
+  FileHashes files;
   std::string buffer(size_t{1} << 16, '\0');
-  for (const std::string& path : paths) {
+  for (const std::string& path : listing.files) {
     std::ifstream file(fs::path(folder) / path, std::ios::binary);
     Hasher content("file");
     while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
       content.Add(absl::string_view(buffer).substr(0, file.gcount()));
     }
     if (!file.eof()) return BadInput("cannot read ", folder, "/", path);
-    hasher.Add("/").Add(path).AddNumber(0).Add(content.Finish());
+    files.emplace_back(path, content.Finish());
+  }
+  return files;
+}
+
+Hash ContentHash(const FileHashes& files) {
+  Hasher hasher("folder");
+  for (const auto& [path, hash] : files) {
+    hasher.Add("/").Add(path).AddNumber(0).Add(hash);
   }
   return hasher.Finish();
 }

@@ -9,13 +9,27 @@
 
 namespace unoref {
 
-// The relative paths of an agent's files, in order. It leaves out what the
-// folder's .gitignore files name, .git, __pycache__, run folders and
-// kBuildStamp.
-absl::StatusOr<std::vector<std::string>> ListFolder(const std::string& folder);
+// Paths from an agent's folder, in order. Neither list has .git, __pycache__,
+// run folders or kBuildStamp.
+struct Listing {
+  std::vector<std::string> files;
+  // What the folder's .gitignore files name. A folder's path ends in a slash.
+  std::vector<std::string> ignored;
+  // Links that lead to no file, pipes and the like.
+  std::vector<std::string> not_files;
+};
 
-// Hashes those paths and their contents.
-absl::StatusOr<Hash> HashFolder(const std::string& folder);
+absl::StatusOr<Listing> ListFolder(const std::string& folder);
+
+// Whether the folder's .gitignore files name this file, which need not exist.
+absl::StatusOr<bool> IsIgnored(const std::string& folder,
+                               const std::string& path);
+
+// A listing's files, each with the hash of what it holds.
+using FileHashes = std::vector<std::pair<std::string, Hash>>;
+
+absl::StatusOr<FileHashes> HashFiles(const std::string& folder);
+Hash ContentHash(const FileHashes& files);
 
 }  // namespace unoref
 

@@ -140,11 +140,11 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
     return BadInput("there is no folder ", Quoted(text), "; did you mean ",
                     Quoted(absl::StrCat("builtin:", text)), "?");
   }
-  return BadInput(
-      Quoted(text),
+  return absl::NotFoundError(
+      Quoted(text) +
       " is no folder, and no other SPEC; use builtin:NAME, "
       "cmd:COMMAND, a folder with an agent.toml, HOST:PORT, "
-      "unix:PATH or tls://HOST:PORT, or for a server's agent add --server");
+      "unix:PATH or tls://HOST:PORT");
 }
 
 void PutInSandboxes(std::vector<Spec>& specs) {

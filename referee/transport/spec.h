@@ -10,6 +10,7 @@
 #include "referee/match/driver.h"
 #include "referee/sandbox/program.h"
 #include "referee/system/sockets.h"
+#include "referee/transport/content_hash.h"
 
 namespace unoref {
 
@@ -24,10 +25,11 @@ struct Spec : Program {
   std::string stem;  // What to name the agent after.
   BuiltinBot bot = nullptr;
   std::optional<Address> address;
+  FileHashes files;  // Of a folder in a run: those that it must keep to.
 };
 
 // Relative paths and commands start from `directory`. A folder's agent.toml is
-// read now.
+// read now. Text that is no kind of SPEC is NotFound.
 absl::StatusOr<Spec> ParseSpec(absl::string_view text,
                                const std::string& directory);
 

@@ -7,7 +7,9 @@
 
 #include "referee/status.h"
 #include "referee/system/capped_output.h"
+#include "referee/system/shortage.h"
 #include "referee/text/display.h"
+#include "referee/transport/changes.h"
 #include "referee/transport/connection.h"
 #include "referee/transport/start_grpc.h"
 #include "referee/transport/started_agent.h"
@@ -21,6 +23,7 @@ using std::chrono::steady_clock;
 constexpr milliseconds kProbeInterval(4);
 constexpr milliseconds kRedialInterval(100);
 constexpr milliseconds kGoodbyeTime(500);
+constexpr milliseconds kWatchInterval(1000);
 
 class GrpcSwitchboard final : public Switchboard {
  public:
@@ -76,7 +79,12 @@ class GrpcSwitchboard final : public Switchboard {
     if (Sandbox* sandbox = links_[agent].sandbox()) sandbox->SetAsked(asked);
   }
 
+  bool Excuses(int agent) override {
+    return !MachineIsWell(links_[agent].connection ? kRoomToRun : kRoomToStart);
+  }
+
   void Poll(Duration wait) override {
+    WatchMachine();
     for (const int agent : std::vector(connecting_)) TryToConnect(agent);
     ReportBurning();
     // One look may read only one socket, and find nothing in it for us. With no
@@ -113,9 +121,24 @@ class GrpcSwitchboard final : public Switchboard {
     std::shared_ptr<Connection> connection;
     steady_clock::time_point next_try;
     std::string dial_error;
+    std::optional<ChangeWatch> changes;  // From its first start.
 
     Sandbox* sandbox() { return started ? started->sandbox() : nullptr; }
   };
+
+  bool MachineIsWell(const Headroom& wanted) {
+    if (status_.ok()) status_ = CheckHeadroom(wanted);
+    return status_.ok();
+  }
+
+  void WatchMachine() {
+    const auto now = steady_clock::now();
+    if (now < next_watch_) return;
+    next_watch_ = now + kWatchInterval;
+    oom_.Tick();
+    // With no file or port to dial with, nothing fails: it only waits.
+    if (!connecting_.empty()) MachineIsWell(kRoomToRun);
+  }
 
   void ReportBurning() {
     for (Link& link : links_) {
@@ -149,11 +172,12 @@ class GrpcSwitchboard final : public Switchboard {
   void TryToConnect(int agent) {
     Link& link = links_[agent];
     const Spec& spec = link.endpoint.spec;
-    if (steady_clock::now() < link.next_try) return;
+    if (steady_clock::now() < link.next_try || !status_.ok()) return;
     link.next_try = steady_clock::now() + kProbeInterval;
     if (spec.address) return Dial(agent, {*spec.address});
     if (!link.started) {
       const absl::Status started = Start(link);
+      if (started.ok() || !MachineIsWell(kRoomToStart)) return;
       if (!absl::IsInvalidArgument(started)) return status_.Update(started);
       return Lose(agent, {std::string(started.message())});
     }
@@ -180,13 +204,25 @@ class GrpcSwitchboard final : public Switchboard {
   void Lose(int agent, Loss loss) {
     std::erase(connecting_, agent);
     heard_ = true;
-    if (Sandbox* sandbox = links_[agent].sandbox()) {
-      loss.reason = sandbox->breach().value_or(loss.reason);
+    Link& link = links_[agent];
+    if (link.listener == nullptr) return;
+    Sandbox* sandbox = link.sandbox();
+    if (const auto breach = sandbox ? sandbox->breach() : std::nullopt) {
+      loss.reason = *breach;
+    } else if (!loss.garbled) {
+      if (link.started) status_.Update(oom_.Check());
+      if (!MachineIsWell(link.started ? kRoomToStart : kRoomToRun)) return;
     }
-    if (Listener* listener = links_[agent].listener) listener->OnDown(loss);
+    link.listener->OnDown(loss);
   }
 
   static absl::Status Start(Link& link) {
+    if (link.changes) {
+      ASSIGN_OR_RETURN(const std::string notice, link.changes->Check());
+      if (!notice.empty()) link.listener->OnNotice(notice);
+    } else {
+      link.changes.emplace(link.endpoint.spec);
+    }
     const std::string& path = link.endpoint.output_path;
     if (!path.empty() && !link.output.valid()) {
       link.output =
@@ -225,13 +261,17 @@ class GrpcSwitchboard final : public Switchboard {
   std::vector<int> connecting_;
 
   bool heard_ = false;
+  OomWatch oom_;
+  steady_clock::time_point next_watch_;
   absl::Status status_;
 };
 
 }  // namespace
 
-std::unique_ptr<Switchboard> Switchboard::Make(
+absl::StatusOr<std::unique_ptr<Switchboard>> Switchboard::Make(
     std::vector<Endpoint> endpoints) {
+  // gRPC aborts if it cannot have its files and threads.
+  RETURN_IF_ERROR(CheckHeadroom(kRoomToStart));
   StartGrpc();
   return std::make_unique<GrpcSwitchboard>(std::move(endpoints));
 }

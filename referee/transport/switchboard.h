@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "referee/match/network.h"
 #include "referee/transport/spec.h"
 
@@ -21,14 +21,16 @@ struct Endpoint {
 // Its destructor lets the agents hear their last endings, then stops them.
 class Switchboard : public Network {
  public:
-  static std::unique_ptr<Switchboard> Make(std::vector<Endpoint> endpoints);
+  static absl::StatusOr<std::unique_ptr<Switchboard>> Make(
+      std::vector<Endpoint> endpoints);
 
   // The end of an agent's output, or why it cannot be dialled, as indented
   // lines that each begin with a line break.
   virtual std::string Evidence(int agent) const = 0;
 
-  // Set when the referee's own machine kept it from starting an agent. The run
-  // must then stop, since no bot may lose by that.
+  // Set when the referee's own machine fails an agent, or one that must be
+  // started again has changed. The run must then stop, before it plays what
+  // was last heard.
   virtual const absl::Status& status() const = 0;
 };
 

@@ -113,7 +113,9 @@ absl::Status Session::StartAgents(AgentCache& cache, Foreman& foreman) {
     endpoints.back().output_path = outputs_[agent].file.path();
   }
   if (stopped_) return absl::CancelledError();
-  if (!builtin_only()) network_ = Switchboard::Make(std::move(endpoints));
+  if (!builtin_only()) {
+    ASSIGN_OR_RETURN(network_, Switchboard::Make(std::move(endpoints)));
+  }
   driver_ =
       std::make_unique<Driver>(plan_->setup, settings, clock_, network_.get(),
                                static_cast<Organiser&>(*this));

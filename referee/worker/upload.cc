@@ -15,7 +15,6 @@
 #include "referee/status.h"
 #include "referee/system/files.h"
 #include "referee/text/display.h"
-#include "referee/transport/content_hash.h"
 
 namespace unoref {
 namespace {
@@ -201,8 +200,8 @@ class Unpacker {
 
 }  // namespace
 
-absl::StatusOr<std::string> Pack(const std::string& folder) {
-  ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFolder(folder));
+absl::StatusOr<std::string> Pack(const std::string& folder,
+                                 const std::vector<std::string>& paths) {
   if (paths.size() > kMaxUploadEntries) return At(folder, TooBig());
   const auto restore_locale = InUtf8();
   std::string upload(kMaxUploadSize, '\0');

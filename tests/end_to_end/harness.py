@@ -148,6 +148,12 @@ def started(*parts, **options):
     return background([UNOREF, *words(*parts)], **options)
 
 
+def kill_once_stored(*parts):
+    before = log_size()
+    with started(*parts):
+        wait_for(lambda: log_size() > before)
+
+
 @contextlib.contextmanager
 def serving(bot, address="127.0.0.1:0"):
     """Yields the address of a running `unoref agent`."""

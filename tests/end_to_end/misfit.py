@@ -62,6 +62,8 @@ def decide(request, context):
         answer.action.CopyFrom(request.legal[LAST[0] % len(request.legal)])
     elif HABIT == "notes":
         answer.note = "\x1b[2J\x9b<b>=1\n" + "é" * 300
+    elif HABIT == "lazy" and next(COUNT) == 1:
+        time.sleep(float(sys.argv[2]))
     elif HABIT == "dies":
         os._exit(7)
     elif HABIT == "spy":

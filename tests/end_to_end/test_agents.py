@@ -112,6 +112,12 @@ def test_one_mishap_on_the_stream_costs_at_most_one_fault(habit, illegal, timeou
     assert faults(summary)["random"] == 0
 
 
+def test_a_bot_that_loads_in_its_first_decision_has_one_timeout():
+    field = agents(misfit("lazy", 3), "builtin:random")
+    bot = row(play(field, SINGLE, "--matches 2 --move-time 200ms"), "misfit")
+    assert (bot["timeouts"], bot["retired"]) == (1, False)
+
+
 def test_dropped_answers_are_counted():
     done = unoref("run --matches 4", SINGLE, agents(misfit("stream-twice", 3), SERVED))
     assert "Dropped 3 answers from misfit" in done.stderr

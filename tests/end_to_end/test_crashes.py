@@ -16,11 +16,11 @@ from harness import (
     SINGLE,
     agents,
     faults,
+    kill_once_stored,
     log_size,
     play,
     report,
     results,
-    snapshot,
     started,
     unoref,
     wait_for,
@@ -45,12 +45,6 @@ def finish_and_compare(*flags):
     assert resumed["complete"]
     assert results(resumed) == results(play(agents(*PACED), *flags, out="unbroken"))
     assert report("verify run --seal", resumed["seal"])["complete"]
-
-
-def kill_once_stored(*parts):
-    before = log_size()
-    with started(*parts):
-        wait_for(lambda: log_size() > before)
 
 
 def test_a_run_killed_at_50_random_moments_ends_like_an_unbroken_one():
@@ -162,33 +156,3 @@ def test_two_referees_cannot_share_a_folder():
         wait_for(log_size)
         assert "another referee" in unoref("resume run", status=2).stderr
         assert "already holds a run" in unoref(*RUN, status=2).stderr
-
-
-def test_resume_refuses_a_changed_bot_or_option_but_not_ignored_files():
-    files = {
-        "agent.toml": 'run = "unoref agent random --delay $DELAY"',
-        ".gitignore": "\ufeff# notes\r\n*.log\r\n!kept.log\r\n/cache/\r\ndocs/**/draft\r\n",
-        "src/.gitignore": "*.o",
-        "src/bot.c": "1",
-    }
-
-    def write(name, text):
-        Path("bot", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("bot", name).write_text(text)
-
-    for name, text in files.items():
-        write(name, text)
-    kill_once_stored("run --out run --matches 100", agents("bot", "builtin:random"))
-    before = snapshot("run")
-    for name in ["src/new.c", "kept.log", "src/cache/x", "bot.o", "draft"]:
-        write(name, "new")
-        assert "agent bot has changed" in unoref("resume run", status=2).stderr, name
-        Path("bot", name).unlink()
-    assert "unknown flag '--move-time'" in unoref("resume run --move-time 2s", status=2).stderr
-    assert snapshot("run") == before
-
-    for name in ["src/a.log", "cache/x", "src/bot.o", "docs/a/b/draft", "__pycache__/x", ".git/x"]:
-        write(name, "ignored")
-    os.environ["DELAY"] = "0s"
-    os.chdir("run")
-    assert report("resume .")["complete"]

@@ -1,6 +1,7 @@
 """`check`, `matches`, `replay --ask`, `dataset`, and when a bot is built."""
 
 import json
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -41,7 +42,7 @@ def test_the_check_says_what_was_asked_what_was_answered_and_why_that_is_wrong()
     [
         (["raises"], "no such strategy"),
         (["dies"], "no answer came in time"),
-        (["stream-hang", 5], "no answer came in time"),
+        (["stream-hang", 15], "no answer came in time"),
         (["stream-garbage", 5], "cannot be read"),
     ],
 )
@@ -75,6 +76,13 @@ def test_matches_lists_what_the_summary_counts():
         own = row(summary, agent)
         assert len(listed(f"--agent {agent}")) == own["matches"]
         assert len(listed(f"--agent {agent} --lost")) == own["matches"] - own["wins"]
+    both = listed("--agent random --agent careful")
+    assert both == [m for m in listed("") if "misfit" not in (s["agent"] for s in m["seats"])]
+    assert 0 < len(both) < row(summary, "random")["matches"]
+    assert listed("--agent misfit --agent careful --lost") == listed(
+        "--agent careful --agent misfit"
+    )
+    assert listed("--agent random --agent careful --agent misfit") == []
     assert listed("--faults") == listed("--agent misfit")
     assert listed("--agent careful --faults") == []
     story = report("replay run --match 1")
@@ -113,6 +121,30 @@ def test_asking_shows_where_a_bot_differs():
     ]
     assert "Fault     the card" in unoref(ask, [misfit("illegal")]).stdout
     assert "stopped answering" in unoref(ask, [misfit("dies")], status=2).stderr
+
+
+def test_replay_finds_an_agents_seat_and_shows_one_round():
+    play("--matches 2", agents("builtin:careful", "builtin:random", "other=builtin:random"))
+    match = "replay run --match 2"
+    whole = report(match, "--seat 1")
+    assert whole["agents"][1] == "careful"
+    assert report(match, "--agent careful") == whole
+    rounds = [report(match, "--agent careful --round", [n]) for n in range(1, whole["rounds"] + 1)]
+    assert whole["steps"] == [step for each in rounds for step in each["steps"]]
+    assert rounds[1] | {"steps": 0} == whole | {"steps": 0}
+
+    text = unoref(match, "--round 2").stdout
+    assert (text[:7], re.findall(r"^Round (\d+)", text, re.MULTILINE)) == ("Match 2", ["2"])
+    cases = unoref(match, "--cases").stdout.splitlines()
+    assert unoref(match, "--cases --round 2").stdout.splitlines() == cases[1:2]
+    asked = report(match, "--agent careful --round 2 --ask", ["cmd:unoref agent careful"])
+    assert asked["decisions"] == sum(step["kind"] == "decision" for step in rounds[1]["steps"])
+    assert asked["differences"] == []
+
+    assert f"from 1 to {whole['rounds']}" in unoref(match, "--round 999", status=2).stderr
+    error = unoref(match, "--agent other", status=2).stderr
+    assert "other is not in match 2, which has random, careful" in error
+    assert "No space left on device" in unoref(match, "--html /dev/full", status=3).stderr
 
 
 def test_a_dataset_has_each_decision_with_its_view_and_how_things_ended():

@@ -1,8 +1,11 @@
 """What only the Python SDK has, and the tutorial."""
 
+import os
 import re
 import shutil
 import subprocess
+import sys
+import venv
 from pathlib import Path
 
 from harness import (
@@ -41,6 +44,34 @@ def test_the_tutorial_leads_to_a_bot_that_beats_random():
     assert "mybot is better than random." in output
     assert "mybot is better than old." in output
     assert "Warning" not in output
+    assert "mybot answers differently in" in output
+
+    flags = re.search(r"unoref replay first (.*)", page)[1]
+    story = report("replay first", flags)
+    assert story["match"] == report("matches first --agent mybot --lost")["matches"][0]["match"]
+    black = [step for step in story["steps"] if step.get("answer", "").startswith("play W")]
+    assert any(re.search("play [RGBY]", str(step["legal"])) for step in black)
+    named = [(step["answer"].split()[2][0].upper(), step["hand"].split()) for step in black]
+    assert any(all(card[0] != colour for card in hand) for colour, hand in named)
+    (goal,) = re.findall(r"Try to beat `(\S+)`", page)
+    assert play("--matches 20", agents("mybot", goal))["standings"][1]["agent"] == "mybot"
+
+
+def test_the_python_that_an_author_chose_is_used_or_named_and_never_passed_over(monkeypatch):
+    monkeypatch.delenv("PYTHON", raising=False)
+    bot("import only_here, unoref\nunoref.serve(lambda decision: decision.legal[-1])")
+    venv.create("mybot/.venv", symlinks=True)
+    (packages,) = {p.resolve() for p in Path("mybot/.venv").glob("lib/python*/site-packages")}
+    (packages / "only_here.py").touch()
+    error = unoref("check mybot", status=2).stderr
+    assert "| .venv/bin/python, in the bot's folder, lacks grpcio" in error
+    assert ".venv/bin/python -m pip install grpcio protobuf" in error
+    assert "only_here" not in error
+    for python, said in ((packages.parents[2] / "bin/python", "lacks"), ("py9", "cannot")):
+        error = unoref("sdk python check", status=3, env=os.environ | {"PYTHON": python}).stderr
+        assert error.startswith(f"{python}, which $PYTHON names, {said}")
+    (packages / "grpc.pth").write_text("\n".join(sys.path))
+    unoref("sdk python run -c", ["import only_here, unoref"], cwd="mybot")
 
 
 def test_the_references_bots_pass_the_check():

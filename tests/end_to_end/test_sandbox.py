@@ -23,7 +23,6 @@ from harness import (
     SINGLE,
     UNOREF,
     agents,
-    background,
     faults,
     log_size,
     play,
@@ -191,7 +190,8 @@ def test_a_private_folder_works_and_files_that_only_root_may_read_get_the_cure(r
     referee("run --sandbox --matches 2", agents("bot", "builtin:random"))
     for name in ("agent.toml", "bot.py"):
         Path("bot", name).chmod(0o600)
-    run = referee("check --sandbox bot", status=2 if referee.user == 0 else 0)
+    field = agents("bot", "builtin:random")
+    run = referee("run --sandbox --matches 2", field, status=2 if referee.user == 0 else 0)
     assert ("chmod -R a+rX" in run.stderr) == (referee.user == 0)
 
 
@@ -298,7 +298,7 @@ def test_nothing_outlives_the_referee_and_the_run_stays_sandboxed(tmp_path):
 def test_a_killed_referee_leaves_no_build(tmp_path):
     marker = str(tmp_path)
     bot(build=f"touch half; sh -c 'sleep 600; :' {marker}")
-    with background([UNOREF, "check", "--sandbox", "bot"]):
+    with started("run --sandbox", agents("bot", "builtin:random")):
         wait_for(lambda: states(marker))
     wait_for(lambda: not states(marker))
     assert sorted(os.listdir("bot")) == ["agent.toml", "bot.py"]
@@ -342,14 +342,16 @@ def test_a_build_changes_only_plain_files_in_its_own_folder(referee):
     ],
 )
 def test_a_build_that_fails_says_why_and_leaves_nothing(build, reason):
-    assert reason in unoref("check --sandbox", bot(build=build), status=2).stderr
+    field = agents(bot(build=build), "builtin:random")
+    assert reason in unoref("run --sandbox", field, status=2).stderr
     assert sorted(os.listdir("bot")) == ["agent.toml", "bot.py"]
 
 
 def test_bots_in_every_language_play_as_they_do_bare():
     def build(language):
         unoref("new", language, [f"bots é 's/{language}"])
-        unoref("check --sandbox", [f"bots é 's/{language}"])
+        field = agents(f"bots é 's/{language}", "builtin:random")
+        unoref("run --sandbox --matches 2 --out", language, field)
 
     with futures.ThreadPoolExecutor(len(LANGUAGES)) as pool:
         list(pool.map(build, LANGUAGES))

@@ -1,6 +1,7 @@
 """Uploads as people really make them, and those that must be refused."""
 
 import io
+import os
 import tarfile
 import zipfile
 from pathlib import Path
@@ -116,6 +117,26 @@ def test_a_folder_goes_without_what_its_gitignore_names_and_builds_in_the_sandbo
     assert "source.txt" in output
     for absent in ("weights.bin", "| 0\n", server.admin):
         assert absent not in output
+
+
+def test_the_sandboxed_check_has_the_files_that_are_sent_and_both_name_the_rest(server):
+    bot_folder("bot", "cat weights.bin data/x && unoref agent random")
+    for name in (".venv/lib/x", "real/x", "weights.bin"):
+        Path("bot", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("bot", name).touch()
+    Path("bot/.gitignore").write_text(".venv/\n*.bin")
+    Path("bot/data").symlink_to("real")
+    for command in ("check --sandbox bot", "submit bot --name whole"):
+        error = server.unoref(server.admin, command, status=2).stderr
+        assert "Leaving out what .gitignore names: .venv/, weights.bin\n" in error
+        assert "nor a link to one: data\n" in error
+        assert "weights.bin: No such file" in error
+    Path("bot/.gitignore").write_text(".venv/")
+    Path("bot/data").unlink()
+    Path("bot/real").rename("bot/data")
+    for command in ("check --sandbox bot", "submit bot --name whole"):
+        assert "names: .venv/\n" in server.unoref(server.admin, command).stderr
+    assert os.listdir(os.environ["TMPDIR"]) == []
 
 
 def test_a_folder_may_have_many_files(server):

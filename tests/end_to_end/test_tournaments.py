@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -20,6 +21,7 @@ from harness import (
     report,
     results,
     row,
+    started,
     unoref,
 )
 
@@ -34,10 +36,25 @@ def test_every_format_plays_what_the_dry_run_says(shape, seats, count):
     foretold = report("run --dry-run", flags, field)
     assert os.listdir() == []
     summary = play(flags, field)
-    assert summary["matches"] == foretold["matches"]
+    tie_breaks = sum(tie["tie_breaks"] for tie in summary.get("bracket", {}).get("ties", []))
+    assert summary["matches"] == foretold["matches"] + seats * tie_breaks
     ratings = [row["rating"] for row in summary["standings"]]
     assert abs(sum(ratings)) < 0.01 * count
     assert shape == "knockout" or ratings == sorted(ratings, reverse=True)
+
+
+def test_a_drawn_final_goes_to_tie_breaks_then_to_a_lot_and_the_summary_says_so():
+    flags = "--format knockout --paired --matches 10"
+    pair = ["ann=builtin:careful", "zed=builtin:careful"]
+    summary = play(flags, agents(*pair))
+    champion, other = (row["agent"] for row in summary["standings"])
+    tie = {"stage": 1, "winners": [champion], "losers": [other], "tie_breaks": 10}
+    assert summary["bracket"]["ties"] == [tie | {"decided_by": "lot"}]
+    assert summary["matches"] == 30
+    assert play(flags, agents(*reversed(pair)), out="turned")["bracket"] == summary["bracket"]
+    said = f"The final was drawn: {champion} beat {other} by lot, after 10 tie-breaks.\n"
+    assert said in unoref("standings run").stdout
+    assert report("replay run --match 30")["complete"]
 
 
 def test_the_table_marks_neighbours_that_cannot_be_told_apart():
@@ -69,6 +86,24 @@ def test_a_bot_against_itself_is_not_better_at_pair_102_and_later_pairs_are_left
     )
     assert report("verify runs/latest --seal", summary["seal"])["digest"] == summary["digest"]
     assert "no match 205" in unoref("replay runs/latest --match 205", status=2).stderr
+
+
+def test_a_comparisons_json_has_the_figures_of_its_text():
+    summary = report("compare builtin:careful builtin:random --seed test")
+    text = unoref("standings runs/latest").stdout
+    lead, margin, pairs = re.search(r"lead is (\S+) \+/- (\S+) Elo after (\d+)", text).groups()
+    shown = [float(lead) + side * float(margin) for side in (0, -1, 1)]
+    assert [summary[key] for key in ("lead", "lead_low", "lead_high")] == pytest.approx(
+        shown, abs=0.11
+    )
+    assert summary["pairs"] == int(pairs) == summary["matches"] // 2
+
+
+def test_a_long_comparison_reports_its_progress_to_a_file():
+    slow = "cmd:unoref agent random --delay 100ms"
+    with started("compare builtin:random", [slow]) as referee:
+        line = next(line for line in referee.stderr if line.startswith("So far"))
+    assert re.fullmatch(r"So far +\S+ of 2.94  Elo .* pairs?\n", line)
 
 
 def test_a_comparison_that_runs_out_of_matches_is_undecided():

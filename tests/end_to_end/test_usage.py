@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, agents, background, code_blocks, http, report, unoref
+from harness import BUILD, ROOT, agents, background, code_blocks, http, misfit, report, unoref
 
 TWO = "run --agent builtin:random --agent builtin:careful"
 
@@ -46,7 +48,7 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         (f"{TWO} a.toml b.toml", "unexpected argument 'b.toml'"),
         (f"{TWO} --agent builtin:carful", "did you mean 'careful'?"),
         (f"{TWO} --agent random", "did you mean 'builtin:random'?"),
-        (f"{TWO} --agent nowhere", "is no folder, and no other SPEC"),
+        (f"{TWO} --agent nowhere", "or for a server's agent add --server"),
         (f"{TWO} --agent .", "agent.toml"),
         (f"{TWO} --agent cmd:", "needs a command"),
         (f"{TWO} --agent localhost:70000", "the port"),
@@ -66,6 +68,15 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         ("replay .", "--match is required"),
         ("replay . --match 1 --ask builtin:random", "--ask needs --seat"),
         ("replay . --match 1 --debug", "only with --ask"),
+        ("replay . --match 1 --start-time 1s", "only with --ask"),
+        ("replay . --match 1 --seat 0 --agent a", "only one of --seat and --agent"),
+        ("replay . --match 1 --cases --agent a", "--cases shows every card"),
+        ("replay . --match 1 --html x --round 1", "--html saves the whole match"),
+        (f"{TWO} --rule cut=true --rule Cut=false", "a later one undoes 'cut=true'"),
+        ("compare builtin:random nowhere", "is no folder, and no other SPEC"),
+        ("compare builtin:random builtin:random --paired=false", "always paired"),
+        ("user list ada", "takes no names"),
+        ("user revoke ada --worker", "only with user add"),
         ("replay . --match 1 --html x --cases", "only one of"),
         ("view .", "not a run folder"),
         ("view . --http nowhere", "--http: 'nowhere' is not HOST:PORT"),
@@ -90,6 +101,68 @@ def test_a_wrong_command_line_gets_one_message_and_writes_nothing(command, messa
     done = unoref(command, status=2)
     assert message in done.stderr
     assert (done.stderr.count("\n"), done.stdout, os.listdir()) == (1, "", [])
+    advice = done.stderr.partition("; ")[2]
+    named = re.search(r"unoref (\w+)", advice)
+    if flags := re.findall(r"--[a-z-]+\d?", advice):
+        assert set(flags) <= flags_of(named[1] if named else command.split()[0])
+
+
+def flags_of(command):
+    text = unoref(command, "--help").stdout
+    return set(re.findall(r"^  (?:-h,)?(--[\w-]+)", text, re.MULTILINE))
+
+
+def test_no_command_drops_one_of_two_values_for_a_flag():
+    listing = unoref("--help").stdout
+    may_repeat = {"run --agent", "matches --agent", "run --rule", "compare --rule"}
+    for command in re.findall(r"^  (\w+)  +[A-Z]", listing, re.MULTILINE):
+        usage = re.search(r"Usage: unoref \w+(.*)", unoref(command, "--help").stdout)[1]
+        operands = ["x" for word in usage.split() if word[0] != "["]
+        for flag in flags_of(command):
+            if flag != "--help" and f"{command} {flag}" not in may_repeat:
+                error = unoref(command, f"{flag}=true {flag}=false", operands, status=2).stderr
+                assert f"{flag} is given as 'true' and as 'false'" in error
+    assert report(TWO, "--dry-run --matches 8 --matches 8")["matches"] == 8
+
+
+def test_a_flag_that_another_overrules_is_named_but_a_files_key_is_not():
+    Path("t.toml").write_text("start-time = '5s'")
+    errors = unoref(TWO, "t.toml --dry-run --debug --move-time 1s --concurrency 2").stderr
+    assert re.findall(r"(\S+) has no effect", errors) == ["--move-time", "--concurrency"]
+
+
+def test_every_command_in_the_programs_messages_has_the_flags_that_go_with_it():
+    sources = [*ROOT.glob("referee/**/*.cc"), *ROOT.glob("replay/**/*.cc")]
+    statements = [s for source in sources for s in source.read_text().split(";\n")]
+    commands = re.findall(r"^  (\w+)  +[A-Z]", unoref("--help").stdout, re.MULTILINE)
+    checked = 0
+    for statement in statements:
+        text = " ".join(re.findall(r'"((?:[^"\\]|\\.)*)"', statement))
+        for command, rest in re.findall(r"unoref (\w+)((?:(?!unoref|[`;,]|  [A-Z]).)*)", text):
+            if command in commands and (flags := re.findall(r"--[a-z-]+", rest)):
+                assert set(flags) <= flags_of(command), text
+                checked += 1
+    assert checked >= 5
+
+
+def test_the_commands_that_messages_suggest_work_as_they_stand():
+    def follow(*parts, status=0):
+        done = unoref(*parts, status=status)
+        advice = re.findall(r"(?::|^ ) unoref (\w+ .*)", done.stdout + done.stderr, re.MULTILINE)
+        assert advice
+        for line in advice:
+            unoref(shlex.split(line))
+
+    follow("compare builtin:random a=builtin:careful --seats 4", status=2)
+    follow(TWO, "--secret-file", ["my secret"], status=2)
+    follow("new python", ["my bot"])
+    field = agents(misfit("illegal"), "builtin:random")
+    follow("run --matches 2 --secret-file", ["my secret", "--out", "my run"], field)
+    follow("matches", ["my run"], "--agent misfit --lost")
+    os.truncate("my run/run.unolog", Path("my run/run.unolog").stat().st_size - 1)
+    shutil.copytree("my run", "again")
+    follow("standings", ["my run"])
+    follow(TWO, "--out again", status=2)
 
 
 def test_agents_are_named_after_their_specs_and_numbered_if_that_repeats():
@@ -117,8 +190,7 @@ def test_every_command_has_help_that_fits_a_terminal():
 def test_every_released_command_keeps_its_flags():
     for line in (ROOT / "tests/formats/flags.txt").read_text().splitlines():
         command, *flags = line.split()
-        offered = re.findall(r"^  (--[\w-]+)", unoref(command, "--help").stdout, re.MULTILINE)
-        assert set(flags) <= set(offered), command
+        assert set(flags) <= flags_of(command), command
 
 
 def test_the_version_is_that_of_every_sdk():

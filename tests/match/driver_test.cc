@@ -181,6 +181,23 @@ TEST(Restarts, TwentySecondsOfLoadingAreNoFault) {
   EXPECT_TRUE(trial.HasTheDigestOfBuiltinBots());
 }
 
+TEST(Restarts, LoadingInAnEarlyDecisionCostsOneTimeout) {
+  for (const int nth : {1, 2, 10}) {
+    Trial trial(Once(nth, {kAnswer, 29s}));
+    EXPECT_EQ(trial.Finish().timeouts, 1);
+    EXPECT_EQ(trial.network.connections(0), 1);
+  }
+}
+
+TEST(Restarts, ABotThatHangsIsWaitedForOnlyOnceAndOnlyAsItWarmsUp) {
+  Trial always(Always({kHang}));
+  always.Finish();
+  EXPECT_NEAR(always.network.Now() / 1s, 30 + 3 * 2, 1);
+  Trial later(Once(11, {kHang}));
+  later.Finish();
+  EXPECT_LT(later.network.Now(), 3s);
+}
+
 TEST(Faults, TheLimitForfeitsOneMatchAndNotTheAgent) {
   Trial trial(Always({kAnswerNothing}), {.matches = 20, .fault_limit = 2});
   const Tally& tally = trial.Finish();

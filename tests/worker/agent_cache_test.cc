@@ -15,7 +15,7 @@ TEST(AgentCache, EvictsTheOldestAgentThatIsNotInPlay) {
   std::string folder = testing::TempDir() + "cache-XXXXXX";
   ASSERT_NE(mkdtemp(folder.data()), nullptr);
   std::ofstream(folder + "/agent.toml") << "run = 'true'";
-  std::string upload = Pack(folder).value();
+  std::string upload = Pack(folder, ListFolder(folder)->files).value();
   AgentCache cache(folder + "/cache");
   const auto get = [&](const std::string& name) {
     return cache.Get(name, HashUpload(upload), [&] { return upload; }).value();

@@ -1,6 +1,7 @@
 #include "referee/cli/command.h"
 #include "referee/cli/launch.h"
 #include "referee/cli/settings.h"
+#include "referee/text/display.h"
 #include "referee/text/parse.h"
 #include "referee/tournament/plan.h"
 
@@ -11,6 +12,17 @@ using enum Flag::Type;
 
 absl::StatusOr<double> ParseElo(const std::string& text) {
   return ParseReal(text, -kMaxElo, kMaxElo);
+}
+
+std::string LargerTable(const Arguments& arguments, int seats) {
+  std::string command = absl::StrCat("unoref run --paired --seats ", seats);
+  std::vector<std::string> agents = {arguments.Text("new"),
+                                     arguments.Text("old")};
+  agents.resize(seats, "builtin:careful");
+  for (const std::string& agent : agents) {
+    absl::StrAppend(&command, " --agent ", ShellWord(agent));
+  }
+  return command;
 }
 
 absl::StatusOr<int> Compare(const Arguments& arguments) {
@@ -25,8 +37,12 @@ absl::StatusOr<int> Compare(const Arguments& arguments) {
                    arguments.Int("seats", kMinSeats, kMaxSeats, 2));
   if (seats != 2) {
     return BadInput(
-        "--seats: two bots fill only 2 seats; for larger tables use ",
-        "unoref run --paired");
+        "--seats: two bots fill only 2 seats; with others to fill "
+        "the rest, try: ",
+        LargerTable(arguments, seats));
+  }
+  if (arguments.Has("paired") && !arguments.Switch("paired")) {
+    return BadInput("--paired: a comparison is always paired");
   }
   stored::Schedule& schedule = *header.mutable_schedule();
   schedule.set_format(stored::Schedule::FORMAT_ROUND_ROBIN);

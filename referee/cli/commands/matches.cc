@@ -4,7 +4,6 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
 #include "referee/cli/run_folder.h"
 #include "referee/text/display.h"
 #include "replay/finished_matches.h"
@@ -35,18 +34,36 @@ std::string OrderOfFinish(const Plan& plan, const MatchResult& result) {
   });
 }
 
+// A match must pass them all. Agents after the first are its opponents.
+absl::StatusOr<std::vector<MatchFilter>> ReadFilters(const Arguments& arguments,
+                                                     const Plan& plan) {
+  std::vector<MatchFilter> filters = {
+      {.lost = arguments.Switch("lost"), .faults = arguments.Switch("faults")}};
+  for (const Value& name : arguments.All("agent")) {
+    ASSIGN_OR_RETURN(const int agent,
+                     At(name.place, plan.FindAgent(name.text)));
+    if (!filters[0].agent) filters[0].agent = agent;
+    if (filters[0].agent == agent) continue;
+    filters.push_back(filters[0]);
+    filters.back().opponent = agent;
+  }
+  return filters;
+}
+
 absl::StatusOr<int> ListMatches(const Arguments& arguments) {
-  MatchFilter filter = {.lost = arguments.Switch("lost"),
-                        .faults = arguments.Switch("faults")};
-  if (filter.lost && !arguments.Has("agent")) {
+  if (arguments.Switch("lost") && !arguments.Has("agent")) {
     return BadInput("--lost needs --agent NAME, to say who lost");
   }
   ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
-  ASSIGN_OR_RETURN(filter.agent, ReadAgentFlag(arguments, run.plan()));
+  ASSIGN_OR_RETURN(const auto filters, ReadFilters(arguments, run.plan()));
   const bool json = arguments.Switch("json");
   int listed = 0;
+  int first = 0;
   const auto list = [&](const MatchResult& result, const MatchFrames&) {
-    if (!filter.Admits(result)) return absl::OkStatus();
+    for (const MatchFilter& filter : filters) {
+      if (!filter.Admits(result)) return absl::OkStatus();
+    }
+    if (listed == 0) first = result.fixture.match;
     if (json) {
       std::cout << (listed > 0 ? "," : "")
                 << Dump(ToJson(ToMessage(run.plan(), result)));
@@ -67,8 +84,13 @@ absl::StatusOr<int> ListMatches(const Arguments& arguments) {
   } else if (listed == 0) {
     std::cerr << "No finished match fits.\n";
   } else {
-    std::cerr << Count(listed, "match") << ". To see one: unoref replay "
-              << Printable(ShellWord(run.folder->path())) << " --match N\n";
+    std::cerr << Count(listed, "match") << ". To see the first: unoref replay "
+              << Printable(ShellWord(run.folder->path())) << " --match "
+              << first;
+    if (const auto agent = filters[0].agent) {
+      std::cerr << " --agent " << run.plan().name(*agent);
+    }
+    std::cerr << "\n";
   }
   return kDone;
 }
@@ -76,16 +98,18 @@ absl::StatusOr<int> ListMatches(const Arguments& arguments) {
 }  // namespace
 
 Command MatchesCommand() {
-  return {"matches",
-          "List a run's matches, to find the one to look at",
-          {RunFolderOperand(),
-           {"agent", kText, "NAME", "The agent whose matches to list", "all"},
-           {"lost", kSwitch, "", "List only those that the agent lost"},
-           {"faults", kSwitch, "",
-            "List only those with a fault or a forfeit, by the agent if one is "
-            "given"},
-           JsonFlag()},
-          ListMatches};
+  return {
+      "matches",
+      "List a run's matches, to find the one to look at",
+      {RunFolderOperand(),
+       {"agent", kList, "NAME",
+        "The agent whose matches to list; repeat it to name opponents", "all"},
+       {"lost", kSwitch, "", "List only those that the agent lost"},
+       {"faults", kSwitch, "",
+        "List only those with a fault or a forfeit, by the agent if one is "
+        "given"},
+       JsonFlag()},
+      ListMatches};
 }
 
 }  // namespace unoref

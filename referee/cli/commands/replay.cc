@@ -1,13 +1,15 @@
 #include <unistd.h>
 
-#include <fstream>
 #include <iostream>
+#include <sstream>
 
 #include "referee/check/second_opinion.h"
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
 #include "referee/cli/progress.h"
 #include "referee/cli/run_folder.h"
+#include "referee/cli/settings.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "replay/json.h"
 #include "replay/match_replay.h"
@@ -25,10 +27,9 @@ absl::StatusOr<int> SaveHtml(const Arguments& arguments, const OpenRun& run,
   if (path.ends_with(std::string(kLogSuffix))) {
     return BadInput("--html: ", path, " is the name of a log; choose another");
   }
-  std::ofstream file(path, std::ios::binary);
-  if (!file) return SystemError("write", path);
-  RETURN_IF_ERROR(WriteHtml(*run.folder, run.plan(), match, viewpoint, file));
-  if (!file.flush()) return SystemError("write", path);
+  std::ostringstream page;
+  RETURN_IF_ERROR(WriteHtml(*run.folder, run.plan(), match, viewpoint, page));
+  RETURN_IF_ERROR(WriteWholeFile(path, std::move(page).str()));
   if (arguments.Switch("json")) {
     std::cout << Dump({{"html", path}}) << "\n";
   } else {
@@ -40,15 +41,11 @@ absl::StatusOr<int> SaveHtml(const Arguments& arguments, const OpenRun& run,
 absl::StatusOr<std::unique_ptr<Story>> ChooseStory(const Arguments& arguments,
                                                    const Plan& plan,
                                                    Viewpoint viewpoint) {
-  if (arguments.Switch("cases")) {
-    if (!arguments.Has("seat")) return CaseStory(std::cout);
-    return BadInput("--cases shows every card, so it does not go with --seat");
-  }
+  if (arguments.Switch("cases")) return CaseStory(std::cout);
   if (const Value* ask = arguments.Find("ask")) {
     ASSIGN_OR_RETURN(const Spec spec,
                      PrepareAgent(*ask, plan.header.sandbox()));
-    Timing timing = plan.timing();
-    if (arguments.Switch("debug")) timing.move_time = {};
+    ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments, plan.timing()));
     ASSIGN_OR_RETURN(auto interview,
                      Interview::Start({spec, ""}, plan.setup, timing));
     return SecondOpinion(std::move(interview), spec.stem, *viewpoint.seat(),
@@ -58,7 +55,7 @@ absl::StatusOr<std::unique_ptr<Story>> ChooseStory(const Arguments& arguments,
   return TextStory(plan, viewpoint, WantsColour(STDOUT_FILENO), std::cout);
 }
 
-absl::StatusOr<int> Replay(const Arguments& arguments) {
+absl::Status CheckFlags(const Arguments& arguments) {
   if (!arguments.Has("match")) {
     return BadInput("--match is required; matches are numbered from 1");
   }
@@ -67,26 +64,67 @@ absl::StatusOr<int> Replay(const Arguments& arguments) {
   if (std::ranges::count(ways, true) > 1) {
     return BadInput("give only one of --ask, --html and --cases");
   }
-  if (arguments.Has("ask") && !arguments.Has("seat")) {
-    return BadInput("--ask needs --seat S, to say whose decisions");
+  if (arguments.Has("seat") && arguments.Has("agent")) {
+    return BadInput("give only one of --seat and --agent");
   }
-  if (arguments.Switch("debug") && !arguments.Has("ask")) {
-    return BadInput("--debug goes only with --ask");
+  const bool one_seat = arguments.Has("seat") || arguments.Has("agent");
+  if (arguments.Has("ask") && !one_seat) {
+    return BadInput(
+        "--ask needs --seat S or --agent NAME, to say whose decisions");
   }
+  if (arguments.Switch("cases") && one_seat) {
+    return BadInput(
+        "--cases shows every card, so it does not go with --seat or --agent");
+  }
+  if (arguments.Has("html") && arguments.Has("round")) {
+    return BadInput(
+        "--html saves the whole match, so it does not go with --round");
+  }
+  if (!arguments.Has("ask") &&
+      (arguments.Switch("debug") || arguments.Has("start-time"))) {
+    return BadInput("--debug and --start-time go only with --ask");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Viewpoint> ReadViewpoint(const Arguments& arguments,
+                                        const Plan& plan,
+                                        const Fixture& fixture) {
+  ASSIGN_OR_RETURN(const auto agent, ReadAgentFlag(arguments, plan));
+  if (!agent) {
+    ASSIGN_OR_RETURN(
+        const Seat seat,
+        arguments.Int("seat", 0, fixture.agents.size() - 1, kNoSeat));
+    return seat == kNoSeat ? Viewpoint() : Viewpoint(seat);
+  }
+  std::vector<std::string> names;
+  for (const Seat seat : AllSeats(fixture.agents.size())) {
+    if (fixture.agents[seat] == *agent) return Viewpoint(seat);
+    names.push_back(plan.name(fixture.agents[seat]));
+  }
+  return BadInput("--agent: ", plan.name(*agent), " is not in match ",
+                  fixture.match, ", which has ", FirstFew(names));
+}
+
+absl::StatusOr<int> Replay(const Arguments& arguments) {
+  RETURN_IF_ERROR(CheckFlags(arguments));
   ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
   const Plan& plan = run.plan();
-  const auto last = static_cast<int>(run.state.tournament->format().size());
+  const auto last = static_cast<int>(run.state.tournament->format().max_size());
   ASSIGN_OR_RETURN(const int match, arguments.Int("match", 1, last, 1));
-  ASSIGN_OR_RETURN(
-      const Seat seat,
-      arguments.Int("seat", 0, plan.schedule().seats() - 1, kNoSeat));
-  const Viewpoint viewpoint = seat == kNoSeat ? Viewpoint() : Viewpoint(seat);
   // A first pass in silence, so that damage gives an error and not half a
   // story.
-  RETURN_IF_ERROR(
-      At(run.folder->path(), ReplayMatch(*run.folder, plan, match).status()));
+  ASSIGN_OR_RETURN(
+      const auto played,
+      At(run.folder->path(), ReplayMatch(*run.folder, plan, match)));
+  ASSIGN_OR_RETURN(const Viewpoint viewpoint,
+                   ReadViewpoint(arguments, plan, played->fixture()));
+  ASSIGN_OR_RETURN(
+      const int round,
+      arguments.Int("round", 1, played->match().round().number(), 0));
   if (arguments.Has("html")) return SaveHtml(arguments, run, match, viewpoint);
-  ASSIGN_OR_RETURN(const auto story, ChooseStory(arguments, plan, viewpoint));
+  ASSIGN_OR_RETURN(auto story, ChooseStory(arguments, plan, viewpoint));
+  if (round > 0) story = RoundStory(round, std::move(story));
   ASSIGN_OR_RETURN(const auto table,
                    ReplayMatch(*run.folder, plan, match, story.get()));
   story->Finish(*table);
@@ -102,13 +140,16 @@ Command ReplayCommand() {
       "Show one match, move by move",
       {RunFolderOperand(),
        {"match", kNumber, "N", "The match, counted from 1"},
-       {"seat", kNumber, "S",
-        "The seat whose knowledge to show, counted from 0", "all"},
+       {"round", kNumber, "N", "The round to show, counted from 1", "all"},
+       {"agent", kText, "NAME", "The agent whose knowledge to show", "all"},
+       {"seat", kNumber, "S", "The same by its seat, counted from 0"},
        {"cases", kSwitch, "", "Print each round as a case for `unoref judge`"},
        {"html", kText, "FILE", "A file to write, which opens in a browser"},
        {"ask", kText, "SPEC",
         "A bot to put the seat's decisions to, to see where it answers "
         "differently"},
+       {"start-time", kText, "TIME", "The time for that bot to come up",
+        "the run's"},
        {"debug", kSwitch, "", "Stop the clock for --ask"},
        JsonFlag()},
       Replay};

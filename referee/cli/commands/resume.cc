@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "referee/cli/agent_files.h"
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
 #include "referee/cli/play.h"
@@ -12,19 +13,11 @@ namespace unoref {
 namespace {
 
 absl::StatusOr<std::vector<Spec>> UnchangedAgents(
-    const stored::Header& header) {
+    const std::string& run_folder, const stored::Header& header) {
   ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
-  for (int i = 0; i < header.agents_size(); ++i) {
-    const stored::Agent& agent = header.agents(i);
-    ASSIGN_OR_RETURN(const std::string hash, ContentHash(specs[i]));
-    if (hash == agent.content_hash()) continue;
-    return BadInput("agent ", agent.name(),
-                    " has changed since the run began; put ",
-                    specs[i].directory,
-                    " back as it was, or start a new run (what a bot writes "
-                    "belongs in its .gitignore)");
-  }
-  RETURN_IF_ERROR(BuildAgents(header, specs));
+  RETURN_IF_ERROR(CheckUnchanged(run_folder, header, specs));
+  RETURN_IF_ERROR(BuildAgents(specs));
+  RETURN_IF_ERROR(HashAgents(specs));
   return specs;
 }
 
@@ -48,7 +41,11 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
   const bool all_played = audit.state->tournament->complete();
   std::vector<Spec> specs;
   if (!all_played) {
-    ASSIGN_OR_RETURN(specs, UnchangedAgents(audit.state->plan->header));
+    const stored::Header& header = audit.state->plan->header;
+    if (header.move_time_micros() == 0) {
+      arguments.SayUnused("concurrency", "the run has --debug");
+    }
+    ASSIGN_OR_RETURN(specs, UnchangedAgents(folder->path(), header));
   }
   if (!audit.problems.empty()) {
     std::cerr << "Repairing " << Printable(audit.problems[0].ToText())

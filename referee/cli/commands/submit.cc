@@ -3,10 +3,10 @@
 
 #include "referee/chance/secret.h"
 #include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
 #include "referee/cli/remote.h"
 #include "referee/system/files.h"
 #include "referee/text/display.h"
-#include "referee/transport/spec.h"
 #include "referee/worker/upload.h"
 #include "replay/json.h"
 
@@ -19,8 +19,7 @@ absl::StatusOr<std::string> ReadUpload(const std::string& path) {
   if (std::error_code error; !fs::is_directory(path, error)) {
     return ReadWholeFile(path, kMaxUploadSize);
   }
-  RETURN_IF_ERROR(ParseSpec(".", path).status());
-  return Pack(path);
+  return PackAgent(path);
 }
 
 absl::StatusOr<int> Submit(const Arguments& arguments) {

@@ -67,9 +67,15 @@ absl::Status ListUsers(Client& client, const Arguments& arguments) {
 absl::StatusOr<int> ManageUsers(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const int verb, ParseChoice("verb", arguments.Text("verb"),
                                                {"add", "revoke", "list"}));
+  const auto act = std::array{AddUsers, RevokeUsers, ListUsers}[verb];
+  if (act != AddUsers && arguments.Has("worker")) {
+    return BadInput("--worker goes only with user add");
+  }
+  if (act == ListUsers && arguments.Has("names")) {
+    return BadInput("user list takes no names");
+  }
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
-  RETURN_IF_ERROR(
-      (std::array{AddUsers, RevokeUsers, ListUsers}[verb](*client, arguments)));
+  RETURN_IF_ERROR(act(*client, arguments));
   return kDone;
 }
 

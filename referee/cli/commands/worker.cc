@@ -1,9 +1,7 @@
 #include "referee/worker/worker.h"
 
-#include <filesystem>
 #include <iostream>
 
-#include "absl/cleanup/cleanup.h"
 #include "referee/chance/secret.h"
 #include "referee/cli/command.h"
 #include "referee/cli/remote.h"
@@ -23,15 +21,11 @@ absl::StatusOr<int> Work(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   RemoteForeman foreman(*client);
   RETURN_IF_ERROR(foreman.CheckToken());
-  std::error_code error;
-  const std::filesystem::path temporary =
-      std::filesystem::temp_directory_path(error) /
-      ("unoref-worker-" + RandomId());
-  const absl::Cleanup remove = [&] { RemoveTree(temporary); };
+  const TemporaryPath temporary("unoref-worker-" + RandomId());
   ASSIGN_OR_RETURN(
       const DataFolder data,
       DataFolder::Open(arguments.Has("data") ? arguments.Text("data")
-                                             : temporary.native()));
+                                             : temporary.get().native()));
   const absl::Status sandbox = CheckSandbox();
   if (!sandbox.ok())
     LogTrouble(At("this worker plays only built-in bots", sandbox));

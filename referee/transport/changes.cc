@@ -1,0 +1,84 @@
+#include "referee/transport/changes.h"
+
+#include <map>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "referee/status.h"
+#include "referee/text/display.h"
+
+namespace unoref {
+
+absl::StatusOr<Changes> Changes::Find(const std::string& folder,
+                                      const FileHashes& before) {
+  ASSIGN_OR_RETURN(const FileHashes now, HashFiles(folder));
+  const auto counts = [](const std::string& path) {
+    return std::filesystem::path(path).filename() != ".gitignore";
+  };
+  std::map<std::string, Hash> left(before.begin(), before.end());
+  Changes changes;
+  for (const auto& [path, hash] : now) {
+    const auto earlier = left.extract(path);
+    if (!counts(path) || (earlier && earlier.mapped() == hash)) continue;
+    (earlier ? changes.edited : changes.added).push_back(path);
+  }
+  for (const auto& [path, hash] : left) {
+    if (!counts(path)) continue;
+    ASSIGN_OR_RETURN(const bool ignored, IsIgnored(folder, path));
+    (ignored ? changes.ignored : changes.removed).push_back(path);
+  }
+  return changes;
+}
+
+std::string Changes::Describe(const std::string& folder) const {
+  std::vector<std::string> kinds;
+  for (const auto& [label, paths] : {std::pair("edited: ", &edited),
+                                     {"gone: ", &removed},
+                                     {"new: ", &added}}) {
+    if (!paths->empty()) kinds.push_back(label + FirstFew(*paths));
+  }
+  return absl::StrCat("has changed since the run began (",
+                      absl::StrJoin(kinds, "; "),
+                      "); put that back as it was, or if the bot itself writes "
+                      "it, name it in ",
+                      folder, "/.gitignore");
+}
+
+absl::StatusOr<std::string> ChangeWatch::Check() {
+  if (!spec_.is_folder) return CheckCommand();
+  if (spec_.files.empty()) return "";
+  const absl::StatusOr<Changes> changes =
+      Changes::Find(spec_.directory, spec_.files);
+  if (!changes.ok() || !changes->edited.empty() || !changes->removed.empty()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the agent in ", spec_.directory, " must be started again, but ",
+        changes.ok() ? changes->Describe(spec_.directory)
+                     : std::string(changes.status().message())));
+  }
+  // A crash itself may leave a file, so these stop nothing.
+  if (changes->added.size() <= told_added_.size()) return "";
+  told_added_ = changes->added;
+  return "is started again with files that are new since the run began: " +
+         FirstFew(told_added_);
+}
+
+// Nothing says which files a command's code is in, but it may name some.
+std::string ChangeWatch::CheckCommand() {
+  const auto since = std::exchange(started_, decltype(started_)::clock::now());
+  std::vector<std::string> changed;
+  for (const absl::string_view word : absl::StrSplit(
+           spec_.command, absl::ByAnyChar(" \t\n'\";"), absl::SkipEmpty())) {
+    const auto path =
+        std::filesystem::path(spec_.directory) / std::string(word);
+    std::error_code error;
+    if (is_regular_file(path, error) && last_write_time(path, error) > since) {
+      changed.emplace_back(word);
+    }
+  }
+  if (changed.empty()) return "";
+  return "is started again, though its command names files that have "
+         "changed: " +
+         FirstFew(changed);
+}
+
+}  // namespace unoref
