@@ -99,6 +99,12 @@ std::string Verdict(const Tournament& tournament, const SequentialTest& test) {
   } else if (test.verdict() == SequentialTest::Verdict::kNotBetter) {
     sentence = absl::StrCat(first, " is not better than ", second, ".");
   }
+  for (const int agent : {0, 1}) {
+    if (!tournament.tally(agent).retired) continue;
+    absl::StrAppend(&sentence, "\nBut ", tournament.plan().name(agent),
+                    " was retired, and every match that it then forfeited "
+                    "counts here as lost.");
+  }
   const EloEstimate estimate = EstimateElo(test.counts());
   return absl::StrFormat(
       "\n%s\nIts lead is %+.1f +/- %.1f Elo after %s, in a test of %g against "

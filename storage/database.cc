@@ -65,13 +65,10 @@ pqxx::result Execute(pqxx::work& work, const std::string& sql,
                      std::initializer_list<Parameter> parameters) {
   pqxx::params values;
   for (const auto& [text, blob] : parameters) {
-    if (!blob) {
-      values.append(text);
-      continue;
-    }
     // An empty view may have a null pointer, which would stand for NULL.
-    const char* data = blob->bytes.empty() ? "" : blob->bytes.data();
-    values.append(pqxx::binary_cast(data, blob->bytes.size()));
+    const absl::string_view bytes =
+        blob && !blob->bytes.empty() ? blob->bytes : "";
+    blob ? values.append(pqxx::binary_cast(bytes)) : values.append(text);
   }
   return work.exec_params(sql, values);
 }

@@ -150,7 +150,12 @@ class Exam {
     const Fault fault =
         result_.gave_up ? Fault::kTimeout : FindFault(view, action);
     if (fault != Fault::kNone) {
-      Add({Finding::Kind::kFault, ToText(fault), match, seat, reply});
+      std::string reason(ToText(fault));
+      if (result_.gave_up && reply.note.empty() &&
+          result_.decisions <= kWarmUpAnswers) {
+        reason += "; if it was loading a model, do that before it serves";
+      }
+      Add({Finding::Kind::kFault, reason, match, seat, reply});
       trial.limit = 0;
       return;
     }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "referee/sandbox/sandbox.h"
+#include "referee/system/files.h"
 #include "referee/text/display.h"
 #include "referee/tournament/names.h"
 #include "referee/transport/build.h"
@@ -97,9 +98,12 @@ absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox) {
   return spec;
 }
 
-absl::StatusOr<std::string> PackAgent(const std::string& folder) {
-  RETURN_IF_ERROR(ParseSpec(".", folder).status());
-  ASSIGN_OR_RETURN(const Listing listing, ListFolder(folder));
+absl::StatusOr<std::string> PackAgent(const std::string& path) {
+  if (std::error_code error; !fs::is_directory(path, error)) {
+    return ReadWholeFile(path, kMaxUploadSize);
+  }
+  RETURN_IF_ERROR(ParseSpec(".", path).status());
+  ASSIGN_OR_RETURN(const Listing listing, ListFolder(path));
   if (!listing.ignored.empty()) {
     std::cerr << "Leaving out what .gitignore names: "
               << FirstFew(listing.ignored) << "\n";
@@ -108,7 +112,7 @@ absl::StatusOr<std::string> PackAgent(const std::string& folder) {
     std::cerr << "Leaving out what is no file, nor a link to one: "
               << FirstFew(listing.not_files) << "\n";
   }
-  return Pack(folder, listing.files);
+  return Pack(path, listing.files);
 }
 
 absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,

@@ -29,8 +29,8 @@ absl::Status BuildAgents(const std::vector<Spec>& specs);
 absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox);
 absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox);
 
-// A folder as it goes to a server. It says what it leaves out.
-absl::StatusOr<std::string> PackAgent(const std::string& folder);
+// A folder or an archive, as it goes to a server. It says what it leaves out.
+absl::StatusOr<std::string> PackAgent(const std::string& path);
 
 // The number of the agent that `--agent NAME` picks from a run, if it is given.
 absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,

@@ -12,6 +12,7 @@
 #include "referee/cli/settings.h"
 #include "referee/cli/summary.h"
 #include "referee/text/display.h"
+#include "referee/tournament/names.h"
 #include "replay/json.h"
 #include "replay/summary_text.h"
 
@@ -53,6 +54,12 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   }
   const std::string path = out == nullptr ? "" : out->path();
   RETURN_IF_ERROR(NewRunFolder::Check(path));
+  if (AllBuiltin(header)) {
+    for (const char* flag :
+         {"move-time", "start-time", "strict", "sandbox", "keep-going"}) {
+      arguments.SayUnused(flag, "built-in bots are neither started nor timed");
+    }
+  }
   if (arguments.Switch("dry-run")) {
     PrintDryRun(Tournament(*draft), arguments.Switch("json"));
     return kDone;

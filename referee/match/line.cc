@@ -18,9 +18,6 @@ using std::chrono::seconds;
 constexpr int kMaxTimeoutsInARow = 20;
 constexpr int kMaxRestartsWithoutAnswer = 3;
 
-// Until it has given this many answers, a silent bot may be loading a model.
-constexpr int kWarmUpAnswers = 10;
-
 // A bot may repeat itself, but not so much that reading it slows the run.
 constexpr int kMaxJunk = 10'000;
 constexpr int kJunkForgivenPerAnswer = 10;
@@ -92,7 +89,8 @@ void Line::SendBatch() {
 void Line::OnUp(int capacity) {
   state_ = State::kUp;
   junk_ = 0;
-  warm_up_left_ = has_hung_ ? 0 : kWarmUpAnswers;
+  warm_up_left_ = kWarmUpAnswers;
+  warm_up_time_ = has_hung_ ? Duration::zero() : timing_.start_time;
   capacity_ = timing_.strict ? 1 : std::clamp(capacity, 1, kMaxCapacity);
   queue_.Start(capacity_);
   batch_.Reset(setup_, duration_cast<microseconds>(timing_.move_time).count());
@@ -101,6 +99,7 @@ void Line::OnUp(int capacity) {
 void Line::OnAnswers(const wire::PlayResponse& response) {
   junk_ += std::max(response.answers_size(), 1);
   const Duration now = clock_.Read();
+  if (queue_.stalled()) warm_up_time_ -= now - queue_.started();
   // Answers that come together share the time that they took.
   const Duration think = std::max<Duration>(
       (now - queue_.started()) / std::max(response.answers_size(), 1),
@@ -142,7 +141,7 @@ void Line::OnDown(const Loss& loss) {
 Duration Line::LongestSilence() const {
   return std::max<Duration>(
       {10 * timing_.move_time, seconds(2),
-       warm_up_left_ > 0 ? timing_.start_time : Duration::zero()});
+       warm_up_left_ > 0 ? warm_up_time_ : Duration::zero()});
 }
 
 Duration Line::deadline() const {

@@ -13,6 +13,9 @@
 
 namespace unoref {
 
+// Until it has given this many answers, a silent bot may be loading a model.
+inline constexpr int kWarmUpAnswers = 10;
+
 // What came back for a decision, or what stands for it.
 struct Reply {
   Action action;
@@ -104,7 +107,8 @@ class Line final : private Network::Listener {
   Duration down_since_;
   int timeouts_in_a_row_ = 0;
   int restarts_without_answer_ = 0;
-  int warm_up_left_ = 0;   // In answers.
+  int warm_up_left_ = 0;      // In answers.
+  Duration warm_up_time_{0};  // That it may yet be silent for, in all.
   bool has_hung_ = false;  // While it warmed up, so it is not waited for again.
   int64_t dropped_ = 0;
   int junk_ = 0;  // Recent empty messages and dropped answers.

@@ -124,12 +124,18 @@ class Knockout final : public Stages {
         .Finish();
   }
 
-  // The winner is a step ahead already. Others who are level share a rank.
+  // The winner is a step ahead already. Others who are level share a rank,
+  // except in revision 0.
   void RankFinalists(const Stage::Table& table) {
-    const std::vector<int64_t>& scores = table.series.scores;
+    const auto merit = [&](Seat place) {
+      return std::pair(
+          table.series.scores[place],
+          header_.schedule().revision() == 0 ? -table.agents[place] : 0);
+    };
     for (const Seat place : AllSeats(seats_)) {
-      progress_[table.agents[place]] += static_cast<int>(std::ranges::count_if(
-          scores, [&](int64_t score) { return score <= scores[place]; }));
+      for (const Seat other : AllSeats(seats_)) {
+        if (merit(other) <= merit(place)) ++progress_[table.agents[place]];
+      }
     }
   }
 

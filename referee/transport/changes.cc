@@ -37,11 +37,10 @@ std::string Changes::Describe(const std::string& folder) const {
                                      {"new: ", &added}}) {
     if (!paths->empty()) kinds.push_back(label + FirstFew(*paths));
   }
-  return absl::StrCat("has changed since the run began (",
-                      absl::StrJoin(kinds, "; "),
-                      "); put that back as it was, or if the bot itself writes "
-                      "it, name it in ",
-                      folder, "/.gitignore");
+  return absl::StrCat(
+      "has changed since the run began (", absl::StrJoin(kinds, "; "),
+      "); put that back as it was, or if it is no part of the bot, name it in ",
+      folder, "/.gitignore");
 }
 
 absl::StatusOr<std::string> ChangeWatch::Check() {
@@ -56,10 +55,16 @@ absl::StatusOr<std::string> ChangeWatch::Check() {
                      : std::string(changes.status().message())));
   }
   // A crash itself may leave a file, so these stop nothing.
-  if (changes->added.size() <= told_added_.size()) return "";
-  told_added_ = changes->added;
-  return "is started again with files that are new since the run began: " +
-         FirstFew(told_added_);
+  std::vector<std::string> kinds;
+  if (!changes->added.empty())
+    kinds.push_back("new: " + FirstFew(changes->added));
+  if (!changes->ignored.empty()) {
+    kinds.push_back("now in .gitignore, so not compared: " +
+                    FirstFew(changes->ignored));
+  }
+  const std::string news = absl::StrJoin(kinds, "; ");
+  if (std::exchange(told_, news) == news || news.empty()) return "";
+  return "is started again, though its folder has changed (" + news + ")";
 }
 
 // Nothing says which files a command's code is in, but it may name some.

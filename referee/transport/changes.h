@@ -42,7 +42,7 @@ class ChangeWatch {
   const Spec& spec_;
   std::filesystem::file_time_type started_ =
       std::filesystem::file_time_type::clock::now();
-  std::vector<std::string> told_added_;
+  std::string told_;
 };
 
 }  // namespace unoref

@@ -87,6 +87,13 @@ bool Ignores(const std::vector<Pattern>& patterns, const Parts& path,
   return ignored;
 }
 
+// As after `unoref run --agent . >log.txt`.
+bool IsOurOutput(const fs::path& file) {
+  std::error_code error;
+  return fs::equivalent(file, "/proc/self/fd/1", error) ||
+         fs::equivalent(file, "/proc/self/fd/2", error);
+}
+
 class Walk {
  public:
   absl::Status Visit(const fs::path& folder) {
@@ -172,6 +179,7 @@ absl::StatusOr<FileHashes> HashFiles(const std::string& folder) {
   FileHashes files;
   std::string buffer(size_t{1} << 16, '\0');
   for (const std::string& path : listing.files) {
+    if (IsOurOutput(fs::path(folder) / path)) continue;
     std::ifstream file(fs::path(folder) / path, std::ios::binary);
     Hasher content("file");
     while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {

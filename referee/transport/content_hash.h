@@ -25,7 +25,8 @@ absl::StatusOr<Listing> ListFolder(const std::string& folder);
 absl::StatusOr<bool> IsIgnored(const std::string& folder,
                                const std::string& path);
 
-// A listing's files, each with the hash of what it holds.
+// A listing's files, each with the hash of what it holds. Any that this
+// program's own output goes to is left out.
 using FileHashes = std::vector<std::pair<std::string, Hash>>;
 
 absl::StatusOr<FileHashes> HashFiles(const std::string& folder);

@@ -1,10 +1,23 @@
 """A bot's files change while its run is unfinished."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
-from harness import SINGLE, agents, faults, kill_once_stored, misfit, report, snapshot, unoref
+from harness import (
+    PATIENCE,
+    SINGLE,
+    UNOREF,
+    agents,
+    faults,
+    kill_once_stored,
+    misfit,
+    report,
+    snapshot,
+    unoref,
+    words,
+)
 from hosting import bot_folder
 
 CRASHES_ONCE = misfit("stream-crash", 30).partition("cmd:")[2]
@@ -36,8 +49,19 @@ def test_a_changed_bot_is_not_started_again_until_it_is_put_back(change, said):
     assert faults(report("resume run")) == {"bot": 1, "random": 0}
 
 
-def test_a_file_that_is_new_at_a_restart_is_named_and_stops_nothing():
-    assert "new since the run began: core\n" in unoref(RUN, crashing_bot("touch core")).stderr
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [("touch core", "new: core"), ("echo weights >.gitignore", "so not compared: weights")],
+)
+def test_a_file_that_is_new_or_newly_ignored_at_a_restart_is_named_and_stops_nothing(change, said):
+    assert f"{said})\n" in unoref(RUN, crashing_bot(change)).stderr
+
+
+def test_the_referees_own_output_in_a_bots_folder_is_no_change():
+    command = [UNOREF, *words(RUN, crashing_bot("true"))]
+    with open("bot/log.txt", "w") as log:
+        subprocess.run(command, stdout=log, stderr=log, timeout=PATIENCE, check=True)
+    assert "changed" not in Path("bot/log.txt").read_text()
 
 
 def test_a_commands_script_that_is_edited_before_a_restart_is_named():

@@ -43,6 +43,7 @@ def test_the_check_says_what_was_asked_what_was_answered_and_why_that_is_wrong()
         (["raises"], "no such strategy"),
         (["dies"], "no answer came in time"),
         (["stream-hang", 15], "no answer came in time"),
+        (["lazy", 1], "if it was loading a model"),
         (["stream-garbage", 5], "cannot be read"),
     ],
 )

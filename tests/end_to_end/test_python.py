@@ -64,8 +64,8 @@ def test_the_python_that_an_author_chose_is_used_or_named_and_never_passed_over(
     (packages,) = {p.resolve() for p in Path("mybot/.venv").glob("lib/python*/site-packages")}
     (packages / "only_here.py").touch()
     error = unoref("check mybot", status=2).stderr
-    assert "| .venv/bin/python, in the bot's folder, lacks grpcio" in error
-    assert ".venv/bin/python -m pip install grpcio protobuf" in error
+    assert ".venv/bin/python, in the bot's folder, lacks grpcio" in error
+    assert f"'{Path.cwd()}/mybot/.venv/bin/python' -m pip install grpcio protobuf" in error
     assert "only_here" not in error
     for python, said in ((packages.parents[2] / "bin/python", "lacks"), ("py9", "cannot")):
         error = unoref("sdk python check", status=3, env=os.environ | {"PYTHON": python}).stderr

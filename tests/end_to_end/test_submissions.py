@@ -50,6 +50,7 @@ def traces(server):
 def test_a_zip_from_a_mac_or_windows_works(server):
     files = {"my böt\\agent.toml": b"\xef\xbb\xbf" + TOML, "my böt\\start.sh": SCRIPT}
     Path("bot.zip").write_bytes(zipped(files | {"__MACOSX/._bot": b"", ".DS_Store": b""}))
+    assert "bot passes the check" in unoref("check --sandbox bot.zip").stdout
     assert server.unoref(server.admin, "submit bot.zip").stdout == "bot@1\n"
 
 

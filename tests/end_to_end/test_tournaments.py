@@ -17,6 +17,7 @@ from harness import (
     agents,
     code_blocks,
     faults,
+    misfit,
     play,
     report,
     results,
@@ -97,6 +98,10 @@ def test_a_comparisons_json_has_the_figures_of_its_text():
         shown, abs=0.11
     )
     assert summary["pairs"] == int(pairs) == summary["matches"] // 2
+
+
+def test_a_verdict_that_counts_a_retired_bots_forfeits_says_so():
+    assert "But misfit was retired" in unoref("compare builtin:random", [misfit("dies")]).stdout
 
 
 def test_a_long_comparison_reports_its_progress_to_a_file():

@@ -127,8 +127,13 @@ def test_no_command_drops_one_of_two_values_for_a_flag():
 
 def test_a_flag_that_another_overrules_is_named_but_a_files_key_is_not():
     Path("t.toml").write_text("start-time = '5s'")
-    errors = unoref(TWO, "t.toml --dry-run --debug --move-time 1s --concurrency 2").stderr
-    assert re.findall(r"(\S+) has no effect", errors) == ["--move-time", "--concurrency"]
+
+    def named(*parts):
+        return re.findall(r"(\S+) has no effect", unoref(TWO, "t.toml --dry-run", *parts).stderr)
+
+    flags = "--debug --move-time 1s --concurrency 2 --strict"
+    assert named(flags, "--agent cmd:bot") == ["--move-time", "--concurrency"]
+    assert named("--move-time 1s --strict") == ["--move-time", "--strict"]
 
 
 def test_every_command_in_the_programs_messages_has_the_flags_that_go_with_it():
@@ -153,7 +158,8 @@ def test_the_commands_that_messages_suggest_work_as_they_stand():
         for line in advice:
             unoref(shlex.split(line))
 
-    follow("compare builtin:random a=builtin:careful --seats 4", status=2)
+    follow("compare builtin:random a=builtin:careful --seats 4 --rules party", status=2)
+    assert report("replay runs/latest --match 1")["rules"]["cut"]
     follow(TWO, "--secret-file", ["my secret"], status=2)
     follow("new python", ["my bot"])
     field = agents(misfit("illegal"), "builtin:random")

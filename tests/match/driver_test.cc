@@ -193,6 +193,9 @@ TEST(Restarts, ABotThatHangsIsWaitedForOnlyOnceAndOnlyAsItWarmsUp) {
   Trial always(Always({kHang}));
   always.Finish();
   EXPECT_NEAR(always.network.Now() / 1s, 30 + 3 * 2, 1);
+  Trial slow(Always({kAnswer, 25s}));
+  EXPECT_TRUE(slow.Finish().retired);
+  EXPECT_LT(slow.network.Now(), 40s);
   Trial later(Once(11, {kHang}));
   later.Finish();
   EXPECT_LT(later.network.Now(), 3s);

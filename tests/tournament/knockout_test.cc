@@ -82,6 +82,12 @@ TEST(Knockout, FinalistsWhoAreLevelBehindTheWinnerShareARank) {
   EXPECT_EQ(played.tournament.matches(), 4);
 }
 
+TEST(Knockout, ALogOfVersion01KeepsItsRanksByTheOrderOfEntry) {
+  stored::Header header = KnockoutOf(4, 4);
+  header.mutable_schedule()->set_revision(0);
+  EXPECT_THAT(Ranks(Played(header, AllLevel)), ElementsAre(1, 2, 3, 4));
+}
+
 TEST(Knockout, TheLotFollowsTheSecretAndNotTheOrderOfEntry) {
   int first_wins = 0;
   for (int seed = 0; seed < 200; ++seed) {

@@ -10,36 +10,48 @@
 #include "referee/cli/settings.h"
 #include "referee/sandbox/sandbox.h"
 #include "referee/system/files.h"
+#include "referee/tournament/names.h"
 #include "referee/worker/agent_cache.h"
 
 namespace unoref {
 namespace {
 
-// Takes a folder through all that a server does to it before the check.
-absl::StatusOr<Spec> BuildAsSubmitted(const Spec& spec,
+// Takes a folder or an archive through all that a server does to it.
+absl::StatusOr<Spec> BuildAsSubmitted(const std::string& path,
+                                      const std::string& name,
                                       const std::filesystem::path& scratch) {
   RETURN_IF_ERROR(CheckSandbox());
-  ASSIGN_OR_RETURN(const std::string upload, PackAgent(spec.directory));
+  ASSIGN_OR_RETURN(const std::string upload, PackAgent(path));
   if (mkdir(scratch.c_str(), 0700) != 0) {
     return SystemError("make", scratch.native());
   }
-  if (!spec.build.empty()) std::cerr << "Building " << spec.stem << "\n";
+  std::cerr << "Building " << name << " as a server would\n";
   ASSIGN_OR_RETURN(AgentCache::Built built,
-                   AgentCache(scratch).Get(spec.stem, HashUpload(upload),
+                   AgentCache(scratch).Get(name, HashUpload(upload),
                                            [&] { return upload; }));
   return std::move(built.spec);
 }
 
+absl::StatusOr<Spec> Prepare(const Value& value, bool sandbox,
+                             const std::filesystem::path& scratch) {
+  const std::filesystem::path path = value.text;
+  if (std::error_code error; sandbox && is_regular_file(path, error)) {
+    return BuildAsSubmitted(path, ToAgentName(path.stem().native()), scratch);
+  }
+  ASSIGN_OR_RETURN(Spec spec, ReadAgent(value, sandbox));
+  if (sandbox && spec.is_folder) {
+    return BuildAsSubmitted(spec.directory, spec.stem, scratch);
+  }
+  RETURN_IF_ERROR(BuildAgents({spec}));
+  return spec;
+}
+
 absl::StatusOr<int> Check(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments));
-  ASSIGN_OR_RETURN(Spec spec, ReadAgent(*arguments.Find("spec"),
-                                        arguments.Switch("sandbox")));
   const TemporaryPath scratch("unoref-check-" + RandomId());
-  if (spec.sandboxed && spec.is_folder) {
-    ASSIGN_OR_RETURN(spec, BuildAsSubmitted(spec, scratch.get()));
-  } else {
-    RETURN_IF_ERROR(BuildAgents({spec}));
-  }
+  ASSIGN_OR_RETURN(const Spec spec,
+                   Prepare(*arguments.Find("spec"), arguments.Switch("sandbox"),
+                           scratch.get()));
   const auto say = [](absl::string_view preset, bool ok) {
     std::cerr << absl::StrFormat("%-10s%s\n", preset, ok ? "ok" : "FAILED");
   };

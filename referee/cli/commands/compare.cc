@@ -22,6 +22,11 @@ std::string LargerTable(const Arguments& arguments, int seats) {
   for (const std::string& agent : agents) {
     absl::StrAppend(&command, " --agent ", ShellWord(agent));
   }
+  for (const Flag& flag : PlayFlags()) {
+    for (const Value& value : arguments.All(flag.name)) {
+      absl::StrAppend(&command, " ", flag.typed(), "=", ShellWord(value.text));
+    }
+  }
   return command;
 }
 

@@ -5,9 +5,7 @@
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
 #include "referee/cli/remote.h"
-#include "referee/system/files.h"
 #include "referee/text/display.h"
-#include "referee/worker/upload.h"
 #include "replay/json.h"
 
 namespace unoref {
@@ -15,18 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-absl::StatusOr<std::string> ReadUpload(const std::string& path) {
-  if (std::error_code error; !fs::is_directory(path, error)) {
-    return ReadWholeFile(path, kMaxUploadSize);
-  }
-  return PackAgent(path);
-}
-
 absl::StatusOr<int> Submit(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   const std::string path = arguments.Text("path");
   api::SubmitAgentRequest request;
-  ASSIGN_OR_RETURN(*request.mutable_upload(), ReadUpload(path));
+  ASSIGN_OR_RETURN(*request.mutable_upload(), PackAgent(path));
   std::error_code error;
   const std::string file = fs::canonical(path, error).filename();
   request.set_name(ReadAgentName(arguments, file.substr(0, file.find('.', 1))));
