@@ -12,6 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "referee/status.h"
 #include "referee/system/capped_output.h"
+#include "referee/system/installation.h"
 
 namespace unoref {
 namespace {
@@ -19,16 +20,18 @@ namespace {
 namespace fs = std::filesystem;
 
 // Debian keeps each major version's programs off the PATH. A cluster needs the
-// version that made it; a new one gets the latest.
+// version that made it. A new one gets the latest, unless this program has an
+// environment with its own, whose pg_dump is then the one that fits.
 std::string DebianPrograms(const fs::path& cluster) {
   const fs::path home = "/usr/lib/postgresql";
   int version = 0;
   std::ifstream(cluster / "PG_VERSION") >> version;
-  const bool is_new = version == 0;
+  const bool takes_latest = version == 0 && !CondaPrefix();
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(home, error)) {
     int found = 0;
-    if (is_new && absl::SimpleAtoi(entry.path().filename().native(), &found) &&
+    if (takes_latest &&
+        absl::SimpleAtoi(entry.path().filename().native(), &found) &&
         fs::exists(entry.path() / "bin/initdb", error)) {
       version = std::max(version, found);
     }

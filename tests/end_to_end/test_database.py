@@ -10,7 +10,19 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import ROOT, SINGLE, UNOREF, agents, code_blocks, http, keeps, report, unoref, wait_for
+from harness import (
+    BUILD,
+    ROOT,
+    SINGLE,
+    UNOREF,
+    agents,
+    code_blocks,
+    http,
+    keeps,
+    report,
+    unoref,
+    wait_for,
+)
 from hosting import bot_folder, hosting
 
 SAMPLE = ROOT / "tests/formats/database-1"
@@ -109,6 +121,7 @@ def test_a_server_needs_no_root():
     user = os.geteuid() or pwd.getpwnam("nobody").pw_uid
     with tempfile.TemporaryDirectory(dir="/tmp") as home:
         os.chown(home, user, -1)
+        shutil.copytree(BUILD / "share", Path(home, "share"), symlinks=True)
         options = {"program": shutil.copy(UNOREF, home), "user": user, "cwd": home}
         with hosting(Path(home, "my data"), **options) as server:
             server.unoref(server.admin, "submit", bot_folder("bot"))
