@@ -24,10 +24,11 @@ class RoundEnds final : public Witness {
 
 class Lines final : public Witness {
  public:
-  Lines(const Plan& plan, std::optional<int> agent, const MatchResult& result,
-        std::vector<Json> round_ends, std::ostream& out)
+  Lines(const Plan& plan, const std::set<int>& agents,
+        const MatchResult& result, std::vector<Json> round_ends,
+        std::ostream& out)
       : plan_(plan),
-        agent_(agent),
+        agents_(agents),
         round_ends_(std::move(round_ends)),
         out_(out) {
     for (const SeatResult& seat : result.seats) {
@@ -40,7 +41,7 @@ class Lines final : public Witness {
     const auto& [seat, action] = input.move;
     const Match& match = table.match();
     const int agent = table.fixture().agents[seat];
-    if (agent != agent_.value_or(agent) || match.forfeited().contains(seat) ||
+    if (!agents_.contains(agent) || match.forfeited().contains(seat) ||
         action.kind == Action::Kind::kForfeit) {
       return;
     }
@@ -60,7 +61,7 @@ class Lines final : public Witness {
 
  private:
   const Plan& plan_;
-  std::optional<int> agent_;
+  const std::set<int>& agents_;
   std::vector<Json> round_ends_;
   Json match_end_;
   std::ostream& out_;
@@ -69,15 +70,16 @@ class Lines final : public Witness {
 }  // namespace
 
 absl::Status WriteDataset(const Folder& folder, const Plan& plan,
-                          std::optional<int> agent, std::ostream& out) {
+                          const std::set<int>& agents, std::ostream& out) {
   const auto write = [&](const MatchResult& result,
                          const MatchFrames& frames) -> absl::Status {
-    if (agent && std::ranges::count(result.fixture.agents, *agent) == 0) {
+    const auto wanted = [&](int agent) { return agents.contains(agent); };
+    if (std::ranges::none_of(result.fixture.agents, wanted)) {
       return absl::OkStatus();
     }
     RoundEnds rounds;
     RETURN_IF_ERROR(frames.Replay(&rounds).status());
-    Lines lines(plan, agent, result, std::move(rounds.ends), out);
+    Lines lines(plan, agents, result, std::move(rounds.ends), out);
     RETURN_IF_ERROR(frames.Replay(&lines).status());
     return out ? absl::OkStatus()
                : absl::UnavailableError("cannot write the dataset");

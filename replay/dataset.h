@@ -1,8 +1,8 @@
 #ifndef REPLAY_DATASET_H_
 #define REPLAY_DATASET_H_
 
-#include <optional>
 #include <ostream>
+#include <set>
 
 #include "absl/status/status.h"
 #include "referee/log/folder.h"
@@ -10,10 +10,10 @@
 
 namespace unoref {
 
-// Writes a JSON line for each decision in the finished matches, or for each of
-// one agent's (docs/training.md).
+// Writes a JSON line for each decision of these agents in the finished matches
+// (docs/training.md).
 absl::Status WriteDataset(const Folder& folder, const Plan& plan,
-                          std::optional<int> agent, std::ostream& out);
+                          const std::set<int>& agents, std::ostream& out);
 
 }  // namespace unoref
 

@@ -58,8 +58,9 @@ absl::StatusOr<int> RunParsed(const Command& command, const CLI::App& app) {
       }
       if (const Value* first = arguments.Find(flag.name);
           first != nullptr && first->text != text && flag.takes_one_value()) {
-        return BadInput(flag.typed(), " is given as ", Quoted(first->text),
-                        " and as ", Quoted(text), "; keep one");
+        // Scripts add a flag to override their own defaults, so it is no error.
+        std::cerr << flag.typed() << " is given twice; " << Quoted(text)
+                  << " replaces " << Quoted(first->text) << "\n";
       }
       arguments.Add(flag.name, {text, flag.typed(), ""});
     }

@@ -115,14 +115,14 @@ absl::StatusOr<std::string> PackAgent(const std::string& path) {
   return Pack(path, listing.files);
 }
 
-absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
-                                                 const Plan& plan) {
-  if (!arguments.Has("agent")) return std::nullopt;
-  ASSIGN_OR_RETURN(const int agent,
-                   arguments.Read("agent", "", [&](const std::string& name) {
-                     return plan.FindAgent(name);
-                   }));
-  return agent;
+absl::StatusOr<std::vector<int>> ReadAgentFlags(const Arguments& arguments,
+                                                const Plan& plan) {
+  std::vector<int> agents;
+  for (const Value& name : arguments.All("agent")) {
+    ASSIGN_OR_RETURN(agents.emplace_back(),
+                     At(name.place, plan.FindAgent(name.text)));
+  }
+  return agents;
 }
 
 }  // namespace unoref

@@ -2,7 +2,6 @@
 #ifndef REFEREE_CLI_ENTRANTS_H_
 #define REFEREE_CLI_ENTRANTS_H_
 
-#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -32,9 +31,9 @@ absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox);
 // A folder or an archive, as it goes to a server. It says what it leaves out.
 absl::StatusOr<std::string> PackAgent(const std::string& path);
 
-// The number of the agent that `--agent NAME` picks from a run, if it is given.
-absl::StatusOr<std::optional<int>> ReadAgentFlag(const Arguments& arguments,
-                                                 const Plan& plan);
+// The number of each agent that an `--agent NAME` picks from a run.
+absl::StatusOr<std::vector<int>> ReadAgentFlags(const Arguments& arguments,
+                                                const Plan& plan);
 
 }  // namespace unoref
 

@@ -1,6 +1,7 @@
 #include "referee/cli/settings.h"
 
 #include <filesystem>
+#include <iostream>
 
 #include "referee/cli/command.h"
 #include "referee/cli/entrants.h"
@@ -30,13 +31,12 @@ absl::Status ReadRules(const Arguments& arguments, stored::Header& header) {
   for (const Value& rule : arguments.All("rule")) {
     RETURN_IF_ERROR(ApplyRule(rule, options));
   }
-  // A flag may overrule a file, but not another flag.
   for (const Value& rule : arguments.All("rule")) {
     Options again = options;
     RETURN_IF_ERROR(ApplyRule(rule, again));
     if (rule.place == "--rule" && again != options) {
-      return BadInput("--rule: a later one undoes ", Quoted(rule.text),
-                      "; keep one");
+      std::cerr << "--rule is given twice; a later one replaces "
+                << Quoted(rule.text) << "\n";
     }
   }
   SetRules(options, header);

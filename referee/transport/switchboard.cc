@@ -22,7 +22,9 @@ using std::chrono::steady_clock;
 
 constexpr milliseconds kProbeInterval(4);
 constexpr milliseconds kRedialInterval(100);
-constexpr milliseconds kGoodbyeTime(500);
+// At the end, agents have this long for each call, and for them all.
+constexpr milliseconds kGoodbyeSilence(500);
+constexpr milliseconds kGoodbyeTime(2000);
 constexpr milliseconds kWatchInterval(1000);
 
 class GrpcSwitchboard final : public Switchboard {
@@ -45,8 +47,7 @@ class GrpcSwitchboard final : public Switchboard {
     };
     const auto deadline = steady_clock::now() + kGoodbyeTime;
     while (std::ranges::any_of(links_, busy) &&
-           steady_clock::now() < deadline) {
-      RunCompletion(milliseconds(5));
+           steady_clock::now() < deadline && RunCompletion(kGoodbyeSilence)) {
     }
     for (int agent = 0; agent < std::ssize(links_); ++agent) Disconnect(agent);
     queue_.Shutdown();

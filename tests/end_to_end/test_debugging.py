@@ -158,6 +158,8 @@ def test_a_dataset_has_each_decision_with_its_view_and_how_things_ended():
     }
     own = [json.loads(line) for line in unoref("dataset run --agent careful").stdout.splitlines()]
     assert own == [line for line in lines if line["agent"] == "careful"]
+    two = unoref("dataset run --agent random --agent careful").stdout.splitlines()
+    assert list(map(json.loads, two)) == [line for line in lines if line["agent"] != "misfit"]
     first = [line for line in own if line["match"] == 1]
     assert [(x["prompt"], x["view"]["hand"], x["legal"], x["answer"]) for x in first] == [
         (s["prompt"], s["hand"], s["legal"], s["answer"]) for s in decisions("run", 1, "careful")

@@ -51,7 +51,7 @@ def test_the_tutorial_leads_to_a_bot_that_beats_random():
     assert story["match"] == report("matches first --agent mybot --lost")["matches"][0]["match"]
     black = [step for step in story["steps"] if step.get("answer", "").startswith("play W")]
     assert any(re.search("play [RGBY]", str(step["legal"])) for step in black)
-    named = [(step["answer"].split()[2][0].upper(), step["hand"].split()) for step in black]
+    named = [(step["answer"].split(":")[1][0], step["hand"].split()) for step in black]
     assert any(all(card[0] != colour for card in hand) for colour, hand in named)
     (goal,) = re.findall(r"Try to beat `(\S+)`", page)
     assert play("--matches 20", agents("mybot", goal))["standings"][1]["agent"] == "mybot"

@@ -72,11 +72,7 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         ("replay . --match 1 --seat 0 --agent a", "only one of --seat and --agent"),
         ("replay . --match 1 --cases --agent a", "--cases shows every card"),
         ("replay . --match 1 --html x --round 1", "--html saves the whole match"),
-        (f"{TWO} --rule cut=true --rule Cut=false", "a later one undoes 'cut=true'"),
         ("compare builtin:random nowhere", "is no folder, and no other SPEC"),
-        ("compare builtin:random builtin:random --paired=false", "always paired"),
-        ("user list ada", "takes no names"),
-        ("user revoke ada --worker", "only with user add"),
         ("replay . --match 1 --html x --cases", "only one of"),
         ("view .", "not a run folder"),
         ("view . --http nowhere", "--http: 'nowhere' is not HOST:PORT"),
@@ -112,17 +108,25 @@ def flags_of(command):
     return set(re.findall(r"^  (?:-h,)?(--[\w-]+)", text, re.MULTILINE))
 
 
-def test_no_command_drops_one_of_two_values_for_a_flag():
-    listing = unoref("--help").stdout
-    may_repeat = {"run --agent", "matches --agent", "run --rule", "compare --rule"}
-    for command in re.findall(r"^  (\w+)  +[A-Z]", listing, re.MULTILINE):
-        usage = re.search(r"Usage: unoref \w+(.*)", unoref(command, "--help").stdout)[1]
-        operands = ["x" for word in usage.split() if word[0] != "["]
-        for flag in flags_of(command):
-            if flag != "--help" and f"{command} {flag}" not in may_repeat:
-                error = unoref(command, f"{flag}=true {flag}=false", operands, status=2).stderr
-                assert f"{flag} is given as 'true' and as 'false'" in error
-    assert report(TWO, "--dry-run --matches 8 --matches 8")["matches"] == 8
+@pytest.mark.parametrize(
+    ("command", "said", "status"),
+    [
+        (f"{TWO} --dry-run --matches 2 --matches 8", "twice; '8' replaces '2'", 0),
+        (f"{TWO} --dry-run --paired --paired=no", "twice; 'false' replaces 'true'", 0),
+        (f"{TWO} --dry-run --rule cut=true --rule Cut=false", "replaces 'cut=true'", 0),
+        ("compare builtin:random builtin:random --dry-run --paired=false", "always paired", 0),
+        ("replay . --match 1 --match 2", "--match is given twice", 2),
+        ("user list ada", "The names have no effect", 2),
+        ("user revoke ada --worker", "--worker has no effect", 2),
+    ],
+)
+def test_no_flag_and_no_repeat_of_one_is_dropped_without_a_word(command, said, status):
+    assert said in unoref(command, status=status).stderr
+
+
+def test_the_later_of_two_values_counts_and_the_same_value_twice_needs_no_word():
+    assert report(TWO, "--dry-run --matches 2 --matches 8")["matches"] == 8
+    assert unoref(TWO, "--dry-run --matches 8 --matches 8").stderr == ""
 
 
 def test_a_flag_that_another_overrules_is_named_but_a_files_key_is_not():

@@ -46,8 +46,8 @@ absl::StatusOr<int> Compare(const Arguments& arguments) {
         "the rest, try: ",
         LargerTable(arguments, seats));
   }
-  if (arguments.Has("paired") && !arguments.Switch("paired")) {
-    return BadInput("--paired: a comparison is always paired");
+  if (!arguments.Switch("paired")) {
+    arguments.SayUnused("paired", "a comparison is always paired");
   }
   stored::Schedule& schedule = *header.mutable_schedule();
   schedule.set_format(stored::Schedule::FORMAT_ROUND_ROBIN);

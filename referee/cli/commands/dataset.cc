@@ -11,9 +11,13 @@ namespace {
 
 absl::StatusOr<int> PrintDataset(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
-  ASSIGN_OR_RETURN(const auto agent, ReadAgentFlag(arguments, run.plan()));
+  ASSIGN_OR_RETURN(const auto named, ReadAgentFlags(arguments, run.plan()));
+  std::set<int> agents(named.begin(), named.end());
+  for (int agent = 0; named.empty() && agent < run.plan().agents(); ++agent) {
+    agents.insert(agent);
+  }
   RETURN_IF_ERROR(At(run.folder->path(),
-                     WriteDataset(*run.folder, run.plan(), agent, std::cout)));
+                     WriteDataset(*run.folder, run.plan(), agents, std::cout)));
   return kDone;
 }
 
@@ -23,8 +27,8 @@ Command DatasetCommand() {
   return {"dataset",
           "Print every decision as a line of JSON, to train a bot on",
           {RunFolderOperand(),
-           {"agent", Flag::Type::kText, "NAME",
-            "The agent whose decisions to print", "all"},
+           {"agent", Flag::Type::kList, "NAME",
+            "An agent whose decisions to print; repeat for each", "all"},
            AlwaysJsonFlag()},
           PrintDataset};
 }

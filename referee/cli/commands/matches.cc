@@ -4,6 +4,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "referee/cli/command.h"
+#include "referee/cli/entrants.h"
 #include "referee/cli/run_folder.h"
 #include "referee/text/display.h"
 #include "replay/finished_matches.h"
@@ -39,9 +40,8 @@ absl::StatusOr<std::vector<MatchFilter>> ReadFilters(const Arguments& arguments,
                                                      const Plan& plan) {
   std::vector<MatchFilter> filters = {
       {.lost = arguments.Switch("lost"), .faults = arguments.Switch("faults")}};
-  for (const Value& name : arguments.All("agent")) {
-    ASSIGN_OR_RETURN(const int agent,
-                     At(name.place, plan.FindAgent(name.text)));
+  ASSIGN_OR_RETURN(const auto agents, ReadAgentFlags(arguments, plan));
+  for (const int agent : agents) {
     if (!filters[0].agent) filters[0].agent = agent;
     if (filters[0].agent == agent) continue;
     filters.push_back(filters[0]);

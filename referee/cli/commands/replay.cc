@@ -90,8 +90,8 @@ absl::Status CheckFlags(const Arguments& arguments) {
 absl::StatusOr<Viewpoint> ReadViewpoint(const Arguments& arguments,
                                         const Plan& plan,
                                         const Fixture& fixture) {
-  ASSIGN_OR_RETURN(const auto agent, ReadAgentFlag(arguments, plan));
-  if (!agent) {
+  ASSIGN_OR_RETURN(const auto agents, ReadAgentFlags(arguments, plan));
+  if (agents.empty()) {
     ASSIGN_OR_RETURN(
         const Seat seat,
         arguments.Int("seat", 0, fixture.agents.size() - 1, kNoSeat));
@@ -99,10 +99,10 @@ absl::StatusOr<Viewpoint> ReadViewpoint(const Arguments& arguments,
   }
   std::vector<std::string> names;
   for (const Seat seat : AllSeats(fixture.agents.size())) {
-    if (fixture.agents[seat] == *agent) return Viewpoint(seat);
+    if (fixture.agents[seat] == agents.back()) return Viewpoint(seat);
     names.push_back(plan.name(fixture.agents[seat]));
   }
-  return BadInput("--agent: ", plan.name(*agent), " is not in match ",
+  return BadInput("--agent: ", plan.name(agents.back()), " is not in match ",
                   fixture.match, ", which has ", FirstFew(names));
 }
 

@@ -68,11 +68,9 @@ absl::StatusOr<int> ManageUsers(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const int verb, ParseChoice("verb", arguments.Text("verb"),
                                                {"add", "revoke", "list"}));
   const auto act = std::array{AddUsers, RevokeUsers, ListUsers}[verb];
-  if (act != AddUsers && arguments.Has("worker")) {
-    return BadInput("--worker goes only with user add");
-  }
+  if (act != AddUsers) arguments.SayUnused("worker", "only add makes tokens");
   if (act == ListUsers && arguments.Has("names")) {
-    return BadInput("user list takes no names");
+    std::cerr << "The names have no effect, since list shows every user\n";
   }
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   RETURN_IF_ERROR(act(*client, arguments));
