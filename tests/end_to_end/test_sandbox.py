@@ -38,7 +38,7 @@ from harness import (
 OTHER_USER = 54321
 
 BOT = """
-import json, mmap, os, socket, subprocess, sys, threading, time
+import ctypes, json, mmap, os, socket, subprocess, sys, threading, time
 from pathlib import Path
 import unoref
 
@@ -136,7 +136,8 @@ def test_a_bot_reaches_nothing_that_it_does_reach_bare(referee, monkeypatch):
                 referee=any(b"--matches" in command for command in commands),
                 own_folder=can(Path("written").touch),
                 namespace=subprocess.run(["unshare", "--user", "true"]).returncode == 0,
-                uncounted_memory=can(mmap.mmap, -1, 4096) or can(os.memfd_create, "m"),
+                uncounted_memory=can(mmap.mmap, -1, 4096)
+                or ctypes.CDLL(None).memfd_create(b"m", 0) >= 0,
             )
             """
         both = agents(bot(on_start=probe), bot("other"))
