@@ -48,9 +48,9 @@ export function stages(tournament: Tournament, path: string, { finds, page }: Sl
         ),
       );
     const list = (series: Series[]): { href: string } => {
-      const [first = stage, last = stage] = [series[0], series.at(-1)];
-      const after = first.first_match - 1;
-      return { href: link(path, { agent: agents[0], after, last: last.last_match }) };
+      const after = Math.min(...series.map((each) => each.first_match)) - 1;
+      const last = Math.max(...series.map((each) => each.last_match));
+      return { href: link(path, { agent: agents[0], after, last }) };
     };
     const range = `Matches ${whole(stage.first_match)}–${whole(stage.last_match)}`;
     const tie = tournament.bracket?.ties.find(
