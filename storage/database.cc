@@ -32,11 +32,11 @@ absl::Status Failure() {
   try {
     throw;
   } catch (const pqxx::sql_error& error) {
-    const std::string state(error.sqlstate());
+    const std::string_view state = error.sqlstate();
     if (state == "23505" || state == "23P01") {
       return status(absl::StatusCode::kAlreadyExists, error);
     }
-    const std::string kind = state.substr(0, 2);
+    const std::string_view kind = state.substr(0, 2);
     return status(kind == "22"   ? absl::StatusCode::kInvalidArgument
                   : kind == "42" ? absl::StatusCode::kInternal
                                  : absl::StatusCode::kUnavailable,

@@ -71,7 +71,7 @@ std::string Count(int64_t number, absl::string_view noun) {
 
 std::string FirstFew(const std::vector<std::string>& names) {
   const int64_t shown = std::min<int64_t>(std::ssize(names), 10);
-  const std::string text =
+  std::string text =
       Printable(absl::StrJoin(names.begin(), names.begin() + shown, ", "));
   if (shown == std::ssize(names)) return text;
   return absl::StrCat(text, " and ", WithCommas(std::ssize(names) - shown),

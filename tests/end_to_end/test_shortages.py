@@ -45,7 +45,7 @@ def limited(monkeypatch):
     [
         ("ulimit -n {}", [12, 58, 59, 60, 61, 70, 75], "ulimit -n"),
         ("ulimit -u {}", [2, 20, 40, 70, 100], "ulimit -u"),
-        ("ulimit -v {}000", [200, 400], "ulimit -v"),
+        ("ulimit -v {}000", [200, 250], "ulimit -v"),
         ("echo 40000 4000{} >/proc/sys/net/ipv4/ip_local_port_range", [5], "ip_local_port_range"),
     ],
 )

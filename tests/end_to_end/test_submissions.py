@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from harness import agents, http, unoref
+from harness import agents, http, unoref, without_conda
 from hosting import bot_folder, hosting
 
 TOML = b'run = "./start.sh"\r\n'
@@ -155,7 +155,7 @@ def test_where_the_sandbox_cannot_start_hosted_agents_are_refused(monkeypatch):
     Path("bin/bwrap").write_text("#!/bin/sh\necho no namespaces here >&2; exit 1")
     Path("bin/bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=":")
-    with hosting("data") as server:
+    with hosting("data", program=without_conda("bin")) as server:
         for command in ("submit bot", "run --agent bot@1 --agent builtin:random"):
             assert (
                 "runs no submitted agent" in server.unoref(server.admin, command, status=3).stderr

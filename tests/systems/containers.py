@@ -127,7 +127,8 @@ class Engine:
     def booted(self, image):
         # The container shares this machine's kernel, whose settings it must leave alone.
         start = "systemctl mask systemd-sysctl systemd-binfmt apparmor; exec /lib/systemd/systemd"
-        flags = ["--network=none", "--systemd=always", "--cap-add=SYS_ADMIN,NET_ADMIN", *SANDBOX]
+        flags = ["--network=none", "--systemd=always", *SANDBOX]
+        flags += ["--cap-add=SYS_ADMIN,NET_ADMIN,SYS_PTRACE"]
         with self.started(*flags, image, "sh", "-c", start) as system:
             system.wait_for("systemctl is-active multi-user.target")
             yield system

@@ -21,14 +21,15 @@ absl::StatusOr<Spec> BuildAsSubmitted(const std::string& path,
                                       const std::string& name,
                                       const std::filesystem::path& scratch) {
   RETURN_IF_ERROR(CheckSandbox());
-  ASSIGN_OR_RETURN(const std::string upload, PackAgent(path));
+  ASSIGN_OR_RETURN(std::string upload, PackAgent(path));
   if (mkdir(scratch.c_str(), 0700) != 0) {
     return SystemError("make", scratch.native());
   }
   std::cerr << "Building " << name << " as a server would\n";
-  ASSIGN_OR_RETURN(AgentCache::Built built,
-                   AgentCache(scratch).Get(name, HashUpload(upload),
-                                           [&] { return upload; }));
+  const std::string hash = HashUpload(upload);
+  ASSIGN_OR_RETURN(
+      AgentCache::Built built,
+      AgentCache(scratch).Get(name, hash, [&] { return std::move(upload); }));
   return std::move(built.spec);
 }
 
