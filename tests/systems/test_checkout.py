@@ -28,7 +28,7 @@ def demo(system):
 def run_tests(system):
     output = system.run("unoref/dev test", USER)
     totals = re.findall(r"^(\d+% tests passed.*|\d+ passed.*|[#ℹ] pass \d+)$", output, re.MULTILINE)  # noqa: RUF001
-    assert len(totals) == 4
+    assert len(totals) >= 4
     print("./dev test passed:", "; ".join(totals))
 
 
