@@ -120,6 +120,8 @@ function launch({ colorScheme, reducedMotion }) {
   // conda-forge's does not look for GTK in its own environment.
   const prefix = path.resolve(executablePath, "../..");
   const own = existsSync(path.join(prefix, "conda-meta")) && { LD_LIBRARY_PATH: `${prefix}/lib` };
+  // Nor may its pages read the fonts there, which may be the machine's only ones.
+  if (own) firefoxUserPrefs["security.sandbox.content.read_path_whitelist"] = `${prefix}/`;
   const env = { ...process.env, ...own };
   return firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs, env });
 }
