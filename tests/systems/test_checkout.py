@@ -75,7 +75,7 @@ def test_current_libraries_build_a_program_that_plays_and_serves_without_root(en
         add_micromamba(system)
         demo(system)
         for language in ("python", "typescript", "cpp"):
-            steps = f"unoref new {language} {language}; unoref check --sandbox {language}"
+            steps = f"unoref new {language} {language} >&2; unoref check --sandbox {language}"
             assert system.report(f"PATH=~/unoref/build:$PATH; {steps}", USER)["ok"]
         system.run(f"ln -s /home/{USER}/unoref/build/unoref /usr/local/bin")
         system.run("unoref serve --data data --listen 0 --http 0 --json >ready 2>log &", USER)
