@@ -1,23 +1,32 @@
 # One target a folder. Each uses only those above it (docs/architecture.md).
-unoref_library(text text absl::statusor absl::str_format absl::strings
-               absl::time tomlplusplus::tomlplusplus PkgConfig::utf8proc)
-unoref_library(system system unoref_text absl::span Threads::Threads)
-unoref_library(rules rules unoref_text)
-unoref_library(chance chance unoref_rules PkgConfig::sodium)
-unoref_library(wire wire unoref_rules unoref_agent_proto)
-unoref_library(log log unoref_system unoref_chance unoref_log_proto ZLIB::ZLIB)
-unoref_library(match match unoref_log unoref_wire absl::inlined_vector)
-unoref_library(bots bots unoref_chance)
-unoref_library(sandbox sandbox unoref_system PkgConfig::seccomp)
-unoref_library(transport transport unoref_match unoref_bots unoref_sandbox
-               gRPC::grpc++)
-unoref_library(tournament tournament unoref_match Eigen3::Eigen
-               Threads::Threads)
-unoref_library(check check unoref_replay unoref_transport)
-unoref_library(worker worker unoref_transport unoref_tournament unoref_worker_proto
+unoref_library(text platform/text absl::statusor absl::str_format absl::strings
+               absl::time PkgConfig::utf8proc)
+unoref_library(toml platform/toml unoref_text tomlplusplus::tomlplusplus)
+unoref_library(threads platform/threads absl::base Threads::Threads)
+unoref_library(system platform/system unoref_text unoref_threads absl::span
+               PkgConfig::sodium)
+
+unoref_library(rules game/rules unoref_text)
+unoref_library(chance game/chance unoref_rules PkgConfig::sodium)
+unoref_library(bots game/bots unoref_chance)
+
+unoref_library(wire play/wire unoref_rules unoref_agent_proto)
+unoref_library(log play/log unoref_system unoref_chance unoref_log_proto ZLIB::ZLIB)
+unoref_library(match play/match unoref_log unoref_wire unoref_bots absl::inlined_vector)
+unoref_library(tournament play/tournament unoref_match Eigen3::Eigen)
+
+unoref_library(sandbox agents/sandbox unoref_log PkgConfig::seccomp)
+unoref_library(source agents/source unoref_sandbox unoref_bots unoref_toml
                PkgConfig::archive)
-unoref_library(client client unoref_worker unoref_replay unoref_service_proto)
-unoref_library(server server unoref_client unoref_storage unoref_site unoref_check
+unoref_library(transport agents/transport unoref_source unoref_match gRPC::grpc++)
+
+unoref_library(check check unoref_transcript unoref_transport)
+
+unoref_library(protocol service/protocol unoref_match unoref_service_proto
+               unoref_worker_proto)
+unoref_library(client service/client unoref_protocol unoref_transport)
+unoref_library(worker service/worker unoref_protocol unoref_transport unoref_tournament)
+unoref_library(server service/server unoref_worker unoref_storage unoref_site unoref_check
                unoref_service_grpc unoref_worker_grpc gRPC::grpc++_reflection
                prometheus-cpp::core)
 
@@ -39,9 +48,10 @@ endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(unoref ${cli_sources})
-target_link_libraries(unoref PRIVATE unoref_server unoref_sdk CLI11::CLI11)
+target_link_libraries(unoref PRIVATE unoref_server unoref_client unoref_cases
+                                     unoref_sdk CLI11::CLI11)
 set_source_files_properties(
-  cli/dispatch.cc PROPERTIES COMPILE_DEFINITIONS
+  cli/flags/dispatch.cc PROPERTIES COMPILE_DEFINITIONS
                              UNOREF_VERSION="${PROJECT_VERSION}")
 # No match waits for these.
 foreach(target unoref unoref_server unoref_client unoref_check)

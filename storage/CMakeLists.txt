@@ -7,7 +7,8 @@ foreach(migration ${migrations})
 endforeach()
 file(CONFIGURE OUTPUT migrations.inc CONTENT "@strings@" @ONLY)
 
-unoref_library(storage . unoref_replay unoref_service_proto PkgConfig::pqxx)
+unoref_library(storage . unoref_system unoref_service_proto unoref_report_proto
+               PkgConfig::pqxx)
 target_include_directories(unoref_storage PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The exceptions of libpqxx 7.8 have other constructors in C++20 than in C++17, so

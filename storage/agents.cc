@@ -1,6 +1,6 @@
 #include "storage/agents.h"
 
-#include "referee/text/display.h"
+#include "referee/platform/text/display.h"
 
 namespace unoref::storage {
 namespace {

@@ -1,5 +1,4 @@
-#ifndef STORAGE_AGENTS_H_
-#define STORAGE_AGENTS_H_
+#pragma once
 
 #include "storage/records.h"
 
@@ -48,5 +47,3 @@ absl::Status SetRunOutput(Transaction& t, const std::string& name, int version,
                           const std::string& output);
 
 }  // namespace unoref::storage
-
-#endif  // STORAGE_AGENTS_H_

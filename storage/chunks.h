@@ -1,19 +1,26 @@
 // A tournament's matches, stored in runs of consecutive ones.
-#ifndef STORAGE_CHUNKS_H_
-#define STORAGE_CHUNKS_H_
+#pragma once
 
 #include <chrono>
+#include <optional>
+#include <set>
 
-#include "replay/match_list.h"
 #include "storage/records.h"
 
 namespace unoref::storage {
 
+// What a chunk is searched by: the agents who did so in any of its matches.
+struct ChunkAgents {
+  std::set<int> played;
+  std::set<int> lost;
+  std::set<int> faulted;
+};
+
 // `results` are those of `frames`, in order, and not empty. AlreadyExists if
 // any of the matches is stored, and Aborted if the tournament has ended.
-absl::Status AddChunk(Transaction& t, const std::string& id, const Plan& plan,
-                      absl::Span<const MatchResult> results,
-                      absl::string_view frames,
+absl::Status AddChunk(Transaction& t, const std::string& id,
+                      const api::ListMatchesResponse& results,
+                      const ChunkAgents& agents, absl::string_view frames,
                       std::chrono::microseconds played);
 
 struct Chunk {
@@ -27,12 +34,10 @@ absl::StatusOr<std::optional<Chunk>> NextChunk(Transaction& t,
                                                const std::string& id,
                                                int after);
 
-// The results have what a list shows, and no more.
-absl::StatusOr<MatchPage> ListMatches(Transaction& t, const std::string& id,
-                                      const Plan& plan,
-                                      const MatchFilter& filter, int after,
-                                      int limit);
+// The results of the next `limit` chunks that have all these agents, and with
+// `any_fault` a fault by anybody.
+absl::StatusOr<std::vector<api::ListMatchesResponse>> FindResults(
+    Transaction& t, const std::string& id, const ChunkAgents& having,
+    bool any_fault, int after, int limit);
 
 }  // namespace unoref::storage
-
-#endif  // STORAGE_CHUNKS_H_

@@ -2,13 +2,13 @@
 
 #include <condition_variable>
 #include <cstdlib>
-#include <mutex>
 #include <pqxx/pqxx>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "referee/platform/threads/mutex.h"
 
 // The calls that several versions share are deprecated in the later ones.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -154,7 +154,7 @@ class Pool final : public Database {
       absl::FunctionRef<absl::Status(Transaction&)> work) override {
     AwaitTurn();
     const absl::Cleanup end_turn = [&] {
-      const std::scoped_lock lock(mutex_);
+      const MutexLock lock(mutex_);
       --in_use_;
       freed_.notify_one();
     };
@@ -167,20 +167,20 @@ class Pool final : public Database {
     } catch (...) {
       return Failure();
     }
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     idle_.push_back(std::move(connection));
     return status;
   }
 
  private:
   void AwaitTurn() {
-    std::unique_lock lock(mutex_);
-    freed_.wait(lock, [&] { return in_use_ < kConnections; });
+    const MutexLock lock(mutex_);
+    while (in_use_ == kConnections) freed_.wait(mutex_);
     ++in_use_;
   }
 
   std::unique_ptr<Connection> TakeIdle() {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     if (idle_.empty()) return nullptr;
     auto connection = std::move(idle_.back());
     idle_.pop_back();
@@ -201,10 +201,10 @@ class Pool final : public Database {
   }
 
   const std::string url_;
-  std::mutex mutex_;
-  std::condition_variable freed_;
-  int in_use_ = 0;
-  std::vector<std::unique_ptr<Connection>> idle_;
+  Mutex mutex_;
+  std::condition_variable_any freed_;
+  int in_use_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

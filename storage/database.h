@@ -1,8 +1,7 @@
 // PostgreSQL, through a small pool of connections. libpqxx's types and
 // exceptions stop here. This header and its source must stay valid C++17: see
 // CMakeLists.txt.
-#ifndef STORAGE_DATABASE_H_
-#define STORAGE_DATABASE_H_
+#pragma once
 
 #include <cstdint>
 #include <initializer_list>
@@ -16,7 +15,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
-#include "referee/status.h"
+#include "referee/platform/status.h"
 
 namespace unoref {
 
@@ -96,5 +95,3 @@ inline std::string TimeText(absl::string_view column) {
 }
 
 }  // namespace unoref
-
-#endif  // STORAGE_DATABASE_H_

@@ -1,5 +1,4 @@
-#ifndef STORAGE_LADDER_H_
-#define STORAGE_LADDER_H_
+#pragma once
 
 #include "storage/database.h"
 
@@ -19,5 +18,3 @@ absl::Status AddToLadder(Transaction& t, const Pairing& pairing);
 absl::StatusOr<std::vector<Pairing>> ReadLadder(Transaction& t);
 
 }  // namespace unoref::storage
-
-#endif  // STORAGE_LADDER_H_

@@ -1,5 +1,4 @@
-#ifndef STORAGE_MIGRATE_H_
-#define STORAGE_MIGRATE_H_
+#pragma once
 
 #include "storage/database.h"
 
@@ -10,5 +9,3 @@ namespace unoref {
 absl::Status Migrate(Transaction& transaction);
 
 }  // namespace unoref
-
-#endif  // STORAGE_MIGRATE_H_

@@ -10,9 +10,9 @@
 #include <thread>
 
 #include "absl/strings/numbers.h"
-#include "referee/status.h"
-#include "referee/system/capped_output.h"
-#include "referee/system/installation.h"
+#include "referee/platform/status.h"
+#include "referee/platform/system/capped_output.h"
+#include "referee/platform/system/installation.h"
 
 namespace unoref {
 namespace {
@@ -112,6 +112,8 @@ std::string PrivatePostgres::url() const {
                       " port=5432 user=unoref dbname=postgres");
 }
 
-std::string PrivatePostgres::Evidence() const { return LastOutput(log_.get()); }
+std::string PrivatePostgres::Diagnostics() const {
+  return LastOutput(log_.get());
+}
 
 }  // namespace unoref

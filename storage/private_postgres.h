@@ -1,11 +1,10 @@
-#ifndef STORAGE_PRIVATE_POSTGRES_H_
-#define STORAGE_PRIVATE_POSTGRES_H_
+#pragma once
 
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "referee/system/process.h"
+#include "referee/platform/system/process.h"
 
 namespace unoref {
 
@@ -25,7 +24,7 @@ class PrivatePostgres {
 
   std::string url() const;
   // The end of its log, as indented lines.
-  std::string Evidence() const;
+  std::string Diagnostics() const;
 
  private:
   PrivatePostgres() = default;
@@ -38,5 +37,3 @@ class PrivatePostgres {
 };
 
 }  // namespace unoref
-
-#endif  // STORAGE_PRIVATE_POSTGRES_H_

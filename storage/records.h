@@ -1,12 +1,12 @@
 // The queries return the service's own messages where those fit.
-#ifndef STORAGE_RECORDS_H_
-#define STORAGE_RECORDS_H_
+#pragma once
 
-#include "replay/results.h"
 #include "storage/database.h"
 #include "unoref/service/v1/service.pb.h"
 
 namespace unoref {
+
+namespace api = service::v1;
 
 template <typename Record>
 absl::StatusOr<std::vector<Record>> ReadEach(const absl::StatusOr<Rows>& rows,
@@ -26,5 +26,3 @@ inline absl::StatusOr<Row> OnlyRow(absl::StatusOr<Rows> rows,
 }
 
 }  // namespace unoref
-
-#endif  // STORAGE_RECORDS_H_

@@ -1,7 +1,7 @@
 #include "storage/tournaments.h"
 
 #include "absl/strings/numbers.h"
-#include "referee/text/display.h"
+#include "referee/platform/text/display.h"
 
 namespace unoref::storage {
 namespace {
@@ -61,16 +61,21 @@ absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
 
 absl::StatusOr<bool> EndTournament(Transaction& t, const api::Tournament& about,
                                    const std::string& run_file,
-                                   const Snapshot& snapshot) {
+                                   const report::v1::Report& report) {
   ASSIGN_OR_RETURN(const Rows rows,
                    t.Query(R"sql(
-      UPDATE tournaments SET state = $2, run_file = $3, description = $4, result = $5,
+      UPDATE tournaments SET state = $2, run_file = $3, report = $4,
                              bytes = bytes + length($4::bytea)
       WHERE id = $1 AND state = 1 RETURNING 1)sql",
                            {about.id(), about.state(), Blob{run_file},
-                            Blob{snapshot.description},
-                            Blob{snapshot.result.SerializeAsString()}}));
+                            Blob{report.SerializeAsString()}}));
   return !rows.empty();
+}
+
+absl::Status ReplaceReport(Transaction& t, const std::string& id,
+                           const report::v1::Report& report) {
+  return t.Run("UPDATE tournaments SET report = $2 WHERE id = $1",
+               {id, Blob{report.SerializeAsString()}});
 }
 
 absl::StatusOr<api::Tournament> FindTournament(Transaction& t,
@@ -101,13 +106,12 @@ absl::StatusOr<std::chrono::microseconds> ReadPlayed(Transaction& t,
   return std::chrono::microseconds(row.Number(0));
 }
 
-absl::StatusOr<std::optional<Snapshot>> ReadSnapshot(Transaction& t,
-                                                     const std::string& id) {
-  ASSIGN_OR_RETURN(const Row row,
-                   ReadColumns(t, id, "state = 1, description, result"));
+absl::StatusOr<std::optional<report::v1::Report>> ReadReport(
+    Transaction& t, const std::string& id) {
+  ASSIGN_OR_RETURN(const Row row, ReadColumns(t, id, "state = 1, report"));
   if (row.Bool(0)) return std::nullopt;
-  Snapshot snapshot = {row.Text(1), {}};
-  if (snapshot.result.ParseFromString(row.Text(2))) return snapshot;
+  report::v1::Report report;
+  if (report.ParseFromString(row.Text(1))) return report;
   return absl::DataLossError("the summary of tournament " + id + " is damaged");
 }
 

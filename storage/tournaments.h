@@ -1,9 +1,9 @@
-#ifndef STORAGE_TOURNAMENTS_H_
-#define STORAGE_TOURNAMENTS_H_
+#pragma once
 
 #include <chrono>
 
 #include "storage/records.h"
+#include "unoref/report/v1/report.pb.h"
 
 namespace unoref::storage {
 
@@ -14,18 +14,16 @@ struct NewTournament {
   std::vector<std::string> entrants = {};  // The names of this server's agents.
 };
 
-// What is shown of a tournament. The last is kept, so that it needs no replay.
-struct Snapshot {
-  std::string description;            // Its JSON route.
-  api::GetTournamentResponse result;  // Without `tournament`.
-};
-
 absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
                                               const NewTournament& tournament);
 // Gives it the state in `about`. False if it had ended already.
 absl::StatusOr<bool> EndTournament(Transaction& t, const api::Tournament& about,
                                    const std::string& run_file,
-                                   const Snapshot& snapshot);
+                                   const report::v1::Report& report);
+
+// Of one that is over.
+absl::Status ReplaceReport(Transaction& t, const std::string& id,
+                           const report::v1::Report& report);
 
 // Each of these is NotFound if there is none.
 absl::StatusOr<api::Tournament> FindTournament(Transaction& t,
@@ -37,8 +35,8 @@ absl::StatusOr<std::string> ReadRunFile(Transaction& t, const std::string& id);
 absl::StatusOr<std::chrono::microseconds> ReadPlayed(Transaction& t,
                                                      const std::string& id);
 // Nothing while it is running.
-absl::StatusOr<std::optional<Snapshot>> ReadSnapshot(Transaction& t,
-                                                     const std::string& id);
+absl::StatusOr<std::optional<report::v1::Report>> ReadReport(
+    Transaction& t, const std::string& id);
 
 // The ladder's or the others, the newest first, with any `agent` that is given.
 absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
@@ -47,5 +45,3 @@ absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
 absl::StatusOr<std::vector<api::Tournament>> ListRunning(Transaction& t);
 
 }  // namespace unoref::storage
-
-#endif  // STORAGE_TOURNAMENTS_H_

@@ -14,14 +14,14 @@ api::User ReadUser(const Row& row) {
 }  // namespace
 
 absl::StatusOr<bool> AddUser(Transaction& t, const api::User& user,
-                             const Hash& token_hash) {
+                             absl::string_view token_hash) {
   ASSIGN_OR_RETURN(const Rows rows, t.Query(R"sql(
       INSERT INTO users (name, worker, token_hash) VALUES ($1, $2, $3)
       ON CONFLICT (name) DO UPDATE SET worker = $2, token_hash = $3, revoked = false
         WHERE users.revoked <> (users.token_hash = $3)
       RETURNING 1)sql",
                                             {user.name(), user.worker() ? 1 : 0,
-                                             Blob{Bytes(token_hash)}}));
+                                             Blob{token_hash}}));
   return !rows.empty();
 }
 
@@ -33,12 +33,12 @@ absl::StatusOr<bool> RevokeUser(Transaction& t, const std::string& name) {
   return !rows.empty();
 }
 
-absl::StatusOr<std::optional<api::User>> FindUser(Transaction& t,
-                                                  const Hash& token_hash) {
+absl::StatusOr<std::optional<api::User>> FindUser(
+    Transaction& t, absl::string_view token_hash) {
   ASSIGN_OR_RETURN(
       const Rows rows,
       t.Query("SELECT name, worker, revoked FROM users WHERE token_hash = $1",
-              {Blob{Bytes(token_hash)}}));
+              {Blob{token_hash}}));
   return rows.empty() ? std::nullopt : std::optional(ReadUser(rows[0]));
 }
 

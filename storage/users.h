@@ -1,7 +1,5 @@
-#ifndef STORAGE_USERS_H_
-#define STORAGE_USERS_H_
+#pragma once
 
-#include "referee/chance/hash.h"
 #include "storage/records.h"
 
 namespace unoref::storage {
@@ -10,12 +8,12 @@ inline constexpr const char* kAdministrator = "admin";
 
 // False if the name has another token, or had this one revoked.
 absl::StatusOr<bool> AddUser(Transaction& t, const api::User& user,
-                             const Hash& token_hash);
+                             absl::string_view token_hash);
 // False if there is no such user.
 absl::StatusOr<bool> RevokeUser(Transaction& t, const std::string& name);
 
 absl::StatusOr<std::optional<api::User>> FindUser(Transaction& t,
-                                                  const Hash& token_hash);
+                                                  absl::string_view token_hash);
 absl::StatusOr<std::vector<api::User>> ListUsers(Transaction& t,
                                                  const std::string& after,
                                                  int limit);
@@ -30,5 +28,3 @@ struct Usage {
 absl::StatusOr<Usage> LockUsage(Transaction& t, const std::string& name);
 
 }  // namespace unoref::storage
-
-#endif  // STORAGE_USERS_H_

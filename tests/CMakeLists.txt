@@ -1,15 +1,15 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-unoref_library(test_support support unoref_replay unoref_bots)
+unoref_library(test_support support unoref_results unoref_cases unoref_source)
 target_compile_definitions(
   unoref_test_support PUBLIC UNOREF_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cc)
 add_executable(unit_tests ${test_sources})
-target_link_libraries(unit_tests PRIVATE unoref_test_support unoref_sdk unoref_worker
+target_link_libraries(unit_tests PRIVATE unoref_test_support unoref_sdk
                                          GTest::gmock_main)
-target_compile_options(unit_tests PRIVATE -O1)
+target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 gtest_discover_tests(unit_tests DISCOVERY_TIMEOUT 60)
 
 add_executable(simulator simulator/main.cc simulator/simulation.cc)
@@ -17,7 +17,7 @@ target_link_libraries(simulator PRIVATE unoref_test_support)
 add_test(NAME Simulator.EverySeedKeepsEveryPromise COMMAND simulator 1 1000)
 
 if(UNOREF_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  foreach(name log case answer)
+  foreach(name log case answer archive)
     add_executable(${name}_fuzzer fuzz/${name}_fuzzer.cc)
     target_link_libraries(${name}_fuzzer PRIVATE unoref_test_support
                                                  -fsanitize=fuzzer)

@@ -2,14 +2,14 @@
 
 #include <set>
 
-#include "referee/check/exam.h"
-#include "referee/rules/notation.h"
-#include "referee/status.h"
-#include "referee/system/capped_output.h"
-#include "referee/system/descriptor.h"
-#include "referee/system/files.h"
-#include "referee/text/display.h"
-#include "replay/question.h"
+#include "referee/check/conformance.h"
+#include "referee/game/rules/notation.h"
+#include "referee/platform/status.h"
+#include "referee/platform/system/capped_output.h"
+#include "referee/platform/system/descriptor.h"
+#include "referee/platform/system/files.h"
+#include "referee/platform/text/display.h"
+#include "replay/transcript/question.h"
 
 namespace unoref {
 namespace {
@@ -46,10 +46,10 @@ std::string FindingText(const Finding& finding, const std::string& output) {
 }
 
 // Gathers the presets' results, and tells each kind of finding once.
-class Report {
+class Findings {
  public:
   // `output` is the file of a started agent's output, or empty.
-  void Add(const ExamResult& result, const std::string& output) {
+  void Add(const ConformanceResult& result, const std::string& output) {
     decisions_ += result.decisions;
     slowest_micros_ = std::max(slowest_micros_, result.slowest_micros);
     for (const Finding& finding : result.findings) {
@@ -100,12 +100,12 @@ class Report {
 absl::StatusOr<CheckReport> CheckAgent(
     const Spec& spec, const Timing& timing,
     absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset) {
-  Report report;
+  Findings report;
   for (const absl::string_view preset : kPresets) {
     ASSIGN_OR_RETURN(const Descriptor file, MakeMemoryFile());
     const std::string output =
         timing.move_time == Duration::zero() ? "" : file.path();
-    ASSIGN_OR_RETURN(const ExamResult result,
+    ASSIGN_OR_RETURN(const ConformanceResult result,
                      Examine({spec, output}, *Preset(preset), timing));
     on_preset(preset, std::ranges::none_of(result.findings, &Finding::fails));
     report.Add(result, output);

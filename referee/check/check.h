@@ -1,13 +1,13 @@
 // Examines an agent under every preset, and says what it got wrong.
-#ifndef REFEREE_CHECK_CHECK_H_
-#define REFEREE_CHECK_CHECK_H_
+#pragma once
 
 #include <string>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "referee/transport/spec.h"
-#include "replay/json.h"
+#include "referee/agents/source/spec.h"
+#include "referee/play/match/clock.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 
@@ -23,5 +23,3 @@ absl::StatusOr<CheckReport> CheckAgent(
     absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset);
 
 }  // namespace unoref
-
-#endif  // REFEREE_CHECK_CHECK_H_

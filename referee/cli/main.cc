@@ -4,12 +4,12 @@
 #include <csignal>
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/sandbox/keeper.h"
-#include "referee/system/shortage.h"
-#include "referee/system/warden.h"
-#include "referee/text/display.h"
-#include "referee/transport/library_logs.h"
+#include "referee/agents/sandbox/init.h"
+#include "referee/agents/transport/library_logs.h"
+#include "referee/cli/flags/command.h"
+#include "referee/platform/system/reaper.h"
+#include "referee/platform/system/shortage.h"
+#include "referee/platform/text/display.h"
 
 namespace unoref {
 namespace {
@@ -58,10 +58,11 @@ void AllowManyFiles() {
 }
 
 int Main(int argc, char** argv) {
-  if (argc == 4 && argv[0] == kWardenName) {
-    return RunWarden(argv[1], argv[2], argv[3]);
+  if (argc == 4 && argv[0] == kReaperName) {
+    return RunReaper(argv[1], argv[2], argv[3]);
   }
-  if (argc == 4 && argv[1] == kKeeperName) return RunKeeper(argv[2], argv[3]);
+  if (argc == 4 && argv[1] == kSandboxInitFlag)
+    return RunSandboxInit(argv[2], argv[3]);
   // A limit on file size is then an error like a full disk, not a sudden death.
   std::signal(SIGXFSZ, SIG_IGN);
   AllowManyFiles();

@@ -4,9 +4,9 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "referee/status.h"
-#include "replay/match_replay.h"
-#include "replay/site/folder_archive.h"
+#include "referee/platform/status.h"
+#include "replay/audit/match_replay.h"
+#include "replay/site/folder_reader.h"
 #include "replay/site/moments.h"
 #include "replay/site/pages.h"
 

@@ -1,11 +1,10 @@
-#ifndef REPLAY_SITE_HTML_FILE_H_
-#define REPLAY_SITE_HTML_FILE_H_
+#pragma once
 
 #include <ostream>
 
 #include "absl/status/status.h"
-#include "referee/log/folder.h"
-#include "replay/story.h"
+#include "referee/play/log/folder.h"
+#include "replay/transcript/transcript.h"
 
 namespace unoref {
 
@@ -14,5 +13,3 @@ absl::Status WriteHtml(const Folder& folder, const Plan& plan, int match,
                        Viewpoint viewpoint, std::ostream& out);
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_HTML_FILE_H_

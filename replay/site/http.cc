@@ -1,7 +1,7 @@
 #include "replay/site/http.h"
 
-#include "referee/status.h"
-#include "referee/text/parse.h"
+#include "referee/platform/status.h"
+#include "referee/platform/text/parse.h"
 
 namespace unoref {
 namespace {

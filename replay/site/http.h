@@ -1,6 +1,5 @@
 // What a route is asked, and what it answers.
-#ifndef REPLAY_SITE_HTTP_H_
-#define REPLAY_SITE_HTTP_H_
+#pragma once
 
 #include <functional>
 #include <map>
@@ -8,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "replay/json.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 
@@ -45,5 +44,3 @@ using HttpHandler =
     std::function<absl::StatusOr<HttpResponse>(const HttpRequest&)>;
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_HTTP_H_

@@ -2,16 +2,16 @@
 
 #include <microhttpd.h>
 
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "referee/status.h"
-#include "referee/system/sockets.h"
-#include "referee/system/thread_pool.h"
+#include "referee/platform/status.h"
+#include "referee/platform/system/sockets.h"
+#include "referee/platform/threads/mutex.h"
+#include "referee/platform/threads/thread_pool.h"
 
 namespace unoref {
 namespace {
@@ -107,7 +107,7 @@ class Daemon final : public HttpServer {
   ~Daemon() override {
     // The library must not be stopped while a connection is suspended.
     {
-      const std::scoped_lock lock(stop_mutex_);
+      const MutexLock lock(stop_mutex_);
       stopping_ = true;
     }
     handlers_.Join();
@@ -248,7 +248,7 @@ class Daemon final : public HttpServer {
   // Has another thread find the response, while the connection rests.
   MHD_Result HandOver(MHD_Connection* connection, Exchange& exchange,
                       std::function<absl::StatusOr<HttpResponse>()> answer) {
-    const std::scoped_lock lock(stop_mutex_);
+    const MutexLock lock(stop_mutex_);
     if (stopping_) return MHD_NO;
     MHD_suspend_connection(connection);
     handlers_.Add([connection, &exchange, answer = std::move(answer)] {
@@ -264,8 +264,8 @@ class Daemon final : public HttpServer {
   Settings settings_;
   const HttpHandler handler_;
   ThreadPool handlers_{kMaxHandlers};
-  std::mutex stop_mutex_;  // Guards `stopping_`.
-  bool stopping_ = false;
+  Mutex stop_mutex_;
+  bool stopping_ ABSL_GUARDED_BY(stop_mutex_) = false;
   size_t kept_ = 0;  // Only the polling thread uses it.
   MHD_Daemon* daemon_ = nullptr;
 };

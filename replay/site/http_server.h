@@ -2,14 +2,13 @@
 //
 // One thread reads and writes every connection, and others run the handler for
 // requests that have wholly come. So a slow or idle client holds no thread.
-#ifndef REPLAY_SITE_HTTP_SERVER_H_
-#define REPLAY_SITE_HTTP_SERVER_H_
+#pragma once
 
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "referee/text/address.h"
+#include "referee/platform/system/address.h"
 #include "replay/site/http.h"
 
 namespace unoref {
@@ -37,5 +36,3 @@ class HttpServer {
 };
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_HTTP_SERVER_H_

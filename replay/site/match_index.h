@@ -1,12 +1,11 @@
-#ifndef REPLAY_SITE_MATCH_INDEX_H_
-#define REPLAY_SITE_MATCH_INDEX_H_
+#pragma once
 
 #include <map>
-#include <mutex>
 #include <vector>
 
-#include "referee/log/folder.h"
-#include "replay/match_list.h"
+#include "referee/platform/threads/mutex.h"
+#include "referee/play/log/folder.h"
+#include "replay/results/match_list.h"
 
 namespace unoref {
 
@@ -17,7 +16,7 @@ class MatchIndex {
   explicit MatchIndex(int seats) : seats_(seats) {}
 
   void Add(const MatchResult& result) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     std::vector<SeatTag>& tags = tags_[SegmentOf(result.fixture.match)];
     tags.resize(size_t{kMatchesPerSegment} * seats_);
     for (Seat seat = 0; seat < seats_; ++seat) {
@@ -26,14 +25,14 @@ class MatchIndex {
   }
 
   bool HasAll(int first, int last) const {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     while (first <= last && !Find(first).empty()) ++first;
     return first > last;
   }
 
   // Whether any of these matches may fit the filter, or is not known yet.
   bool MayHave(const MatchFilter& filter, int first, int last) const {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     for (; first <= last; ++first) {
       const absl::Span<const SeatTag> seats = Find(first);
       if (seats.empty() || filter.MayAdmit(seats)) return true;
@@ -46,17 +45,17 @@ class MatchIndex {
     return (match - 1) % kMatchesPerSegment * seats_;
   }
 
-  absl::Span<const SeatTag> Find(int match) const {
+  absl::Span<const SeatTag> Find(int match) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     const auto found = tags_.find(SegmentOf(match));
     if (found == tags_.end() || !found->second[Place(match)].known) return {};
     return absl::MakeSpan(found->second).subspan(Place(match), seats_);
   }
 
   const int seats_;
-  mutable std::mutex mutex_;
-  std::map<int, std::vector<SeatTag>> tags_;  // By segment.
+  mutable Mutex mutex_;
+  std::map<int, std::vector<SeatTag>> tags_
+      ABSL_GUARDED_BY(mutex_);  // By segment.
 };
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_MATCH_INDEX_H_

@@ -1,8 +1,8 @@
 #include "replay/site/moments.h"
 
-#include "referee/rules/notation.h"
-#include "replay/narration.h"
-#include "replay/question.h"
+#include "referee/game/rules/notation.h"
+#include "replay/transcript/narration.h"
+#include "replay/transcript/question.h"
 
 namespace unoref {
 namespace {

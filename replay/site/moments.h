@@ -1,17 +1,16 @@
 // A match as the viewer draws it (docs/routes.md). Each moment has the whole
 // table, so the pages need none of the rules.
-#ifndef REPLAY_SITE_MOMENTS_H_
-#define REPLAY_SITE_MOMENTS_H_
+#pragma once
 
 #include <functional>
 #include <vector>
 
-#include "replay/json.h"
-#include "replay/story.h"
+#include "replay/transcript/json.h"
+#include "replay/transcript/transcript.h"
 
 namespace unoref {
 
-class Moments final : public Story {
+class Moments final : public Transcript {
  public:
   using OnPage = std::function<void(int page, Json json)>;
 
@@ -49,5 +48,3 @@ class Moments final : public Story {
 };
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_MOMENTS_H_

@@ -1,6 +1,5 @@
 // replay/web, as the build bundled it.
-#ifndef REPLAY_SITE_PAGES_H_
-#define REPLAY_SITE_PAGES_H_
+#pragma once
 
 namespace unoref {
 
@@ -9,5 +8,3 @@ extern const char* const kPageScript;
 extern const char* const kPageStyle;
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_PAGES_H_

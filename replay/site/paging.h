@@ -1,13 +1,12 @@
 // How every list comes in pages, over gRPC and over HTTP.
-#ifndef REPLAY_SITE_PAGING_H_
-#define REPLAY_SITE_PAGING_H_
+#pragma once
 
 #include <algorithm>
 #include <limits>
 #include <string>
 
-#include "referee/status.h"
-#include "referee/text/parse.h"
+#include "referee/platform/status.h"
+#include "referee/platform/text/parse.h"
 #include "replay/site/http.h"
 
 namespace unoref {
@@ -39,5 +38,3 @@ absl::StatusOr<Request> Paged(const HttpRequest& http) {
 }
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_PAGING_H_

@@ -1,10 +1,10 @@
 #include "replay/site/routes.h"
 
 #include "absl/strings/str_join.h"
-#include "referee/status.h"
-#include "referee/text/display.h"
-#include "referee/text/parse.h"
-#include "replay/match_replay.h"
+#include "referee/platform/status.h"
+#include "referee/platform/text/display.h"
+#include "referee/platform/text/parse.h"
+#include "replay/audit/match_replay.h"
 #include "replay/site/moments.h"
 #include "replay/site/pages.h"
 #include "replay/site/paging.h"
@@ -17,7 +17,8 @@ absl::Status NoSuchPage(const HttpRequest& request) {
                              Quoted("/" + absl::StrJoin(request.path, "/")));
 }
 
-absl::StatusOr<Json> ListRoute(Archive& archive, const HttpRequest& http) {
+absl::StatusOr<Json> ListRoute(TournamentReader& reader,
+                               const HttpRequest& http) {
   ASSIGN_OR_RETURN(auto request, Paged<api::ListMatchesRequest>(http));
   ASSIGN_OR_RETURN(const bool lost, http.Switch("lost"));
   ASSIGN_OR_RETURN(const bool faults, http.Switch("faults"));
@@ -28,24 +29,24 @@ absl::StatusOr<Json> ListRoute(Archive& archive, const HttpRequest& http) {
   request.set_faults(faults);
   request.set_fault(http.Text("fault"));
   request.set_rated(rated);
-  ASSIGN_OR_RETURN(const auto page, ListMatches(archive, request));
+  ASSIGN_OR_RETURN(const auto page, ListMatches(reader, request));
   return ToJson(page);
 }
 
 // The outline, or with `page` at 0 or more, that page.
-absl::StatusOr<Json> MatchRoute(Archive& archive, const std::string& number,
-                                int page) {
+absl::StatusOr<Json> MatchRoute(TournamentReader& reader,
+                                const std::string& number, int page) {
   const absl::StatusOr<int> match = ParseInt(number, 1, kMaxMatches);
   if (!match.ok()) {
     return absl::NotFoundError("there is no match " + Quoted(number));
   }
-  ASSIGN_OR_RETURN(const auto folder, archive.FolderOf(*match));
+  ASSIGN_OR_RETURN(const auto folder, reader.FolderOf(*match));
   absl::StatusOr<Json> found =
       absl::NotFoundError(absl::StrCat("the match has no page ", page));
-  Moments moments(archive.plan(), Viewpoint(), page, page,
+  Moments moments(reader.plan(), Viewpoint(), page, page,
                   [&](int /*page*/, Json json) { found = std::move(json); });
   ASSIGN_OR_RETURN(const auto table,
-                   ReplayMatch(*folder, archive.plan(), *match, &moments));
+                   ReplayMatch(*folder, reader.plan(), *match, &moments));
   moments.Finish(*table);
   return page < 0 ? moments.outline() : found;
 }
@@ -54,14 +55,15 @@ absl::StatusOr<Json> Route(const Site& site, const HttpRequest& request) {
   const std::vector<std::string>& path = request.path;
   if (path.size() == 2 && path[1] == "site") return site.about;
   if (path.size() < 3 || path[1] != "tournaments") return NoSuchPage(request);
-  ASSIGN_OR_RETURN(const std::shared_ptr<Archive> archive, site.find(path[2]));
-  if (path.size() == 3) return archive->Describe();
+  ASSIGN_OR_RETURN(const std::shared_ptr<TournamentReader> reader,
+                   site.find(path[2]));
+  if (path.size() == 3) return reader->Describe();
   if (path[3] != "matches") return NoSuchPage(request);
-  if (path.size() == 4) return ListRoute(*archive, request);
-  if (path.size() == 5) return MatchRoute(*archive, path[4], -1);
+  if (path.size() == 4) return ListRoute(*reader, request);
+  if (path.size() == 5) return MatchRoute(*reader, path[4], -1);
   if (path.size() > 6 || path[5] != "moments") return NoSuchPage(request);
   ASSIGN_OR_RETURN(const int page, request.Int("page", 0, 1'000'000'000, 0));
-  return MatchRoute(*archive, path[4], page);
+  return MatchRoute(*reader, path[4], page);
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
 // The pages, and the routes of docs/routes.md.
-#ifndef REPLAY_SITE_ROUTES_H_
-#define REPLAY_SITE_ROUTES_H_
+#pragma once
 
 #include <functional>
 #include <memory>
 #include <string>
 
-#include "replay/site/archive.h"
 #include "replay/site/http.h"
+#include "replay/site/tournament_reader.h"
 
 namespace unoref {
 
@@ -15,10 +14,9 @@ struct Site {
   absl::StatusOr<HttpResponse> operator()(const HttpRequest& request) const;
 
   Json about;  // The route /api/site.
-  std::function<absl::StatusOr<std::shared_ptr<Archive>>(const std::string& id)>
+  std::function<absl::StatusOr<std::shared_ptr<TournamentReader>>(
+      const std::string& id)>
       find;
 };
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_ROUTES_H_

@@ -1,21 +1,13 @@
-#ifndef REPLAY_SITE_TOURNAMENT_JSON_H_
-#define REPLAY_SITE_TOURNAMENT_JSON_H_
+#pragma once
 
 #include <string>
-#include <vector>
 
-#include "referee/tournament/standings.h"
-#include "referee/tournament/tournament.h"
-#include "replay/json.h"
-
+#include "replay/results/results.h"
+#include "replay/transcript/json.h"
 namespace unoref {
 
-// The tournament's route (docs/routes.md). A run that is still loading has no
-// `standings`.
-Json TournamentJson(const std::string& id, const std::string& title,
-                    const Tournament& tournament, const RunFile& file,
-                    const std::vector<Standing>& standings);
+// The tournament's route (docs/routes.md), but for its id and title. A run that
+// is still loading has no `standings`.
+Json TournamentJson(const Plan& plan, const Report& report);
 
 }  // namespace unoref
-
-#endif  // REPLAY_SITE_TOURNAMENT_JSON_H_

@@ -3,6 +3,7 @@ import { get } from "./app/api";
 import type { Site } from "./app/contract";
 import { type Route, startRouter } from "./app/router";
 import { showMenu, startShell } from "./app/shell";
+import { fourSymbols } from "./cards/drawing";
 import { openMatch } from "./match/page";
 import { openAgent } from "./service/agent";
 import { openAgents } from "./service/agents";
@@ -25,7 +26,7 @@ const hosted: Route[] = [
   { path: /^submit$/, open: openSubmit },
 ];
 
-startRouter(startShell(), async (signal) => {
+startRouter(startShell(fourSymbols()), async (signal) => {
   const { service, tournament = "", match } = await get<Site>("api/site", signal);
   if (service) {
     showMenu({ tournaments: "Tournaments", ladder: "Ladder", agents: "Agents", submit: "Submit" });

@@ -7,8 +7,8 @@
 #include "agents_sdk/cpp/src/batch_reader.h"
 #include "agents_sdk/cpp/src/outbox.h"
 #include "agents_sdk/cpp/src/roster.h"
-#include "referee/rules/notation.h"
-#include "referee/wire/convert.h"
+#include "referee/game/rules/notation.h"
+#include "referee/play/wire/convert.h"
 #include "tests/support/message_text.h"
 #include "unoref/cards.h"
 

@@ -2,8 +2,8 @@
 // real shuffles, on one thread.
 #include <benchmark/benchmark.h>
 
-#include "referee/chance/luck.h"
-#include "referee/rules/match.h"
+#include "referee/game/chance/shuffler.h"
+#include "referee/game/rules/match.h"
 
 namespace unoref {
 namespace {
@@ -11,20 +11,20 @@ namespace {
 void RandomMatches(benchmark::State& state) {
   const Keys keys = DeriveKeys(SecretFromSeed("bench"), "");
   NoObserver observer;
-  Dice dice(1);
+  Rng rng(1);
   int deal = 0;
   double decisions = 0;
   double turns = 0;
   while (state.KeepRunning()) {
-    Luck luck(keys, ++deal);
+    Shuffler shuffler(keys, ++deal);
     Match match(Options{}, 2, 10);
     while (match.needs_deal()) {
-      match.Deal({luck, observer});
+      match.Deal({shuffler, observer});
       int answers = 0;
       for (; !match.asked().empty(); ++answers) {
         const Seat seat = match.asked().first();
-        match.Answer(seat, RandomAction(match.round().view(seat), dice.Roll()),
-                     {luck, observer});
+        match.Answer(seat, RandomAction(match.round().view(seat), rng.Next()),
+                     {shuffler, observer});
       }
       decisions += answers;
       turns += match.round().board().turns;

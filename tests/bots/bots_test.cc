@@ -1,19 +1,19 @@
-#include "referee/bots/bots.h"
+#include "referee/game/bots/bots.h"
 
 #include <gtest/gtest.h>
 
-#include "referee/rules/notation.h"
+#include "referee/game/rules/notation.h"
 #include "tests/support/wild_play.h"
 
 namespace unoref {
 namespace {
 
 TEST(Bots, NeverFaultAndAlwaysCallUno) {
-  PlayWildly(100, [](const Match& match, World, Dice& dice) {
+  PlayWildly(100, [](const Match& match, World, Rng& rng) {
     const View view = match.round().view(match.asked().first());
     for (const auto bot : {RandomAction, Careful, Search}) {
-      if (bot == Search && dice.Below(100) > 0) continue;
-      const Action action = bot(view, dice.Roll());
+      if (bot == Search && rng.Below(100) > 0) continue;
+      const Action action = bot(view, rng.Next());
       ASSERT_EQ(FindFault(view, action), Fault::kNone) << ToText(action);
       ASSERT_EQ(action.uno, action.lays_cards() &&
                                 view.hand.size() - action.cards.size() == 1);

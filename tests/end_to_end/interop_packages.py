@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from harness import (
+from test_manual import broken_links, links
     BUILD,
     PATIENCE,
     ROOT,
@@ -77,20 +78,10 @@ def test_the_deb_depends_on_what_it_needs_and_on_nothing_in_the_checkout(install
 
 
 def test_every_link_of_the_installed_manual_leads_somewhere(installed):
-    def anchors(page):
-        headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
-        return {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
-
-    links = [
-        (page, *link.partition("#")[::2])
-        for page in (installed / "share/doc/unoref").rglob("*.md")
-        for link in re.findall(r"\]\((?!http)([^)\s]+)\)", page.read_text())
-    ]
-    assert links
-    for page, path, anchor in links:
-        target = page.parent / path if path else page
-        assert target.exists(), (page.name, path)
-        assert not anchor or anchor in anchors(target), (page.name, path, anchor)
+    pages = list((installed / "share/doc/unoref").rglob("*.md"))
+    assert any(map(links, pages))
+    for page in pages:
+        assert not broken_links(page), page.name
 
 
 def test_the_man_page_knows_every_command(installed):

@@ -155,14 +155,14 @@ def test_a_bot_is_nobody_with_a_temporary_folder_of_its_own(referee):
         tell(
             user=os.getuid(),
             powers=Path("/proc/self/status").read_text().split("CapEff:")[1].split()[0],
-            keeper=can(os.listdir, "/proc/1/fd"),
+            init=can(os.listdir, "/proc/1/fd"),
             descriptors=[fd for fd in range(3, 64) if can(os.fstat, fd)],
         )
         """
     bot(on_start=probe)
     referee("run --matches 2 --out run --sandbox", SINGLE, agents("a=bot", "b=bot"))
     for name in "ab":
-        expected = {"user": 65534, "powers": "0" * 16, "keeper": False, "descriptors": []}
+        expected = {"user": 65534, "powers": "0" * 16, "init": False, "descriptors": []}
         assert found(f"run/agents/{name}.log") == expected
 
 

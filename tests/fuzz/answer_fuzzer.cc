@@ -1,9 +1,9 @@
 // The input is a PlayResponse whose answers go, in turn, into a `party` match,
 // whose log must then replay. It is also a DecideRequest for the built-in bots.
-#include "referee/bots/bots.h"
-#include "referee/rules/notation.h"
-#include "referee/text/display.h"
-#include "replay/match_replay.h"
+#include "referee/game/bots/bots.h"
+#include "referee/game/rules/notation.h"
+#include "referee/platform/text/display.h"
+#include "replay/audit/match_replay.h"
 #include "tests/support/rig.h"
 
 namespace unoref {

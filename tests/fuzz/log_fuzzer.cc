@@ -5,12 +5,12 @@
 #include <map>
 #include <sstream>
 
-#include "referee/log/folder.h"
-#include "referee/system/files.h"
-#include "referee/tournament/standings.h"
-#include "replay/audit.h"
-#include "replay/match_replay.h"
-#include "replay/story.h"
+#include "referee/platform/system/files.h"
+#include "referee/play/log/folder.h"
+#include "referee/play/tournament/standings.h"
+#include "replay/audit/audit.h"
+#include "replay/audit/match_replay.h"
+#include "replay/transcript/transcript.h"
 #include "tests/support/fragile_folder.h"
 
 namespace unoref {
@@ -37,10 +37,10 @@ void Read(FragileFolder& folder) {
   const std::optional<RunState>& state = audit->state;
   if (!state) return;
   std::ostringstream out;
-  const auto story = TextStory(*state->plan, {}, true, out);
-  if (const auto table = ReplayMatch(folder, *state->plan, 1, story.get());
+  const auto transcript = TextTranscript(*state->plan, {}, true, out);
+  if (const auto table = ReplayMatch(folder, *state->plan, 1, transcript.get());
       table.ok()) {
-    story->Finish(**table);
+    transcript->Finish(**table);
   }
   state->tournament->CountStragglers();
   Standings(*state->tournament);

@@ -1,9 +1,9 @@
-#include "referee/log/frame.h"
+#include "referee/play/log/frame.h"
 
 #include <gtest/gtest.h>
 
-#include "referee/log/packing.h"
-#include "referee/rules/notation.h"
+#include "referee/game/rules/notation.h"
+#include "referee/play/log/packing.h"
 #include "tests/support/wild_play.h"
 
 namespace unoref {
@@ -97,9 +97,9 @@ class PackingChecker final : public Observer {
 
 TEST(Packing, EveryKindOfInputAndEventComesBackAsItWas) {
   PackingChecker checker;
-  PlayWildly(300, checker, [](const Match& match, World, Dice& dice) {
+  PlayWildly(300, checker, [](const Match& match, World, Rng& rng) {
     const Seat seat = match.asked().first();
-    const Action action = WildAction(match.round().view(seat), dice);
+    const Action action = WildAction(match.round().view(seat), rng);
     std::string packed;
     Pack(Move{seat, action}, packed);
     absl::string_view rest = packed;

@@ -1,7 +1,7 @@
 // The clock's rules, one at a time, on a fake clock.
 #include <gtest/gtest.h>
 
-#include "replay/audit.h"
+#include "replay/audit/audit.h"
 #include "tests/support/rig.h"
 
 namespace unoref {
@@ -78,7 +78,7 @@ TEST(Clock, AnAnswerJustAfterTheLimitIsOneTimeoutAndIsDropped) {
       const Tally& tally = trial.Finish();
       EXPECT_EQ(tally.timeouts, 1);
       EXPECT_EQ(tally.illegal, 0);
-      EXPECT_EQ(trial.rig.driver().line(0)->dropped(), 1);
+      EXPECT_EQ(trial.rig.driver().agents().supervisor(0)->dropped(), 1);
       EXPECT_EQ(trial.network.connections(0), 1);
     }
   }
@@ -89,7 +89,7 @@ TEST(Clock, RepeatedUnknownAndOthersIdsAreCountedAndChangeNothing) {
        {std::pair(kAnswerTwice, 1), std::pair(kAnswerWithStrays, 2)}) {
     Trial trial(Once(100, {kind}));
     trial.Finish();
-    EXPECT_EQ(trial.rig.driver().line(0)->dropped(), dropped);
+    EXPECT_EQ(trial.rig.driver().agents().supervisor(0)->dropped(), dropped);
     EXPECT_TRUE(trial.HasTheDigestOfBuiltinBots());
   }
 }

@@ -1,9 +1,9 @@
-#include "replay/audit.h"
+#include "replay/audit/audit.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "referee/log/segment.h"
+#include "referee/play/log/segment.h"
 #include "tests/support/rig.h"
 
 namespace unoref {

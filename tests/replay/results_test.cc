@@ -1,4 +1,4 @@
-#include "replay/results.h"
+#include "replay/results/results.h"
 
 #include <gtest/gtest.h>
 
@@ -18,7 +18,7 @@ TEST(Summary, ShowsOnlyTheSpecsThatArePublicAndPlain) {
   const RunState state = BeginRun(folder, header);
 
   const api::Summary summary =
-      Summarise(*state.tournament, state.file, Standings(*state.tournament));
+      MakeReport(state, Standings(*state.tournament)).summary();
 
   std::vector<std::string> specs;
   for (const api::Standing& row : summary.standings())

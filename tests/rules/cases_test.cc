@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "replay/judge.h"
+#include "replay/cases/judge.h"
 
 namespace unoref {
 namespace {

@@ -1,10 +1,10 @@
-#include "referee/rules/match.h"
+#include "referee/game/rules/match.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "absl/strings/str_split.h"
-#include "referee/rules/notation.h"
+#include "referee/game/rules/notation.h"
 
 namespace unoref {
 namespace {

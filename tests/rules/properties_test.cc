@@ -2,14 +2,14 @@
 
 #include <map>
 
-#include "referee/rules/notation.h"
+#include "referee/game/rules/notation.h"
 #include "tests/support/wild_play.h"
 
 namespace unoref {
 namespace {
 
 TEST(Properties, ThereAreAlwaysTheSame108CardsAndEveryMatchEnds) {
-  PlayWildly(1500, [](const Match& match, World, Dice&) {
+  PlayWildly(1500, [](const Match& match, World, Rng&) {
     const Round& round = match.round();
     Hand all(round.board().discards);
     for (const Card card : round.hidden().draw_pile) all.Add(card);
@@ -25,7 +25,7 @@ TEST(Properties, ThereAreAlwaysTheSame108CardsAndEveryMatchEnds) {
 }
 
 TEST(Properties, EveryListedAnswerIsAccepted) {
-  PlayWildly(300, [](const Match& match, World world, Dice&) {
+  PlayWildly(300, [](const Match& match, World world, Rng&) {
     for (const Seat seat : match.asked()) {
       const ActionList legal = LegalActions(match.round().view(seat));
       ASSERT_FALSE(legal.empty());
@@ -39,15 +39,15 @@ TEST(Properties, EveryListedAnswerIsAccepted) {
 }
 
 TEST(Properties, EveryAcceptedAnswerOfOneCardIsListed) {
-  PlayWildly(100, [](const Match& match, World, Dice& dice) {
+  PlayWildly(100, [](const Match& match, World, Rng& rng) {
     const View view = match.round().view(match.asked().first());
     const ActionList legal = LegalActions(view);
     for (int i = 0; i < 100; ++i) {
       Action action = {
-          .kind = static_cast<Action::Kind>(dice.Below(10)),
-          .colour = static_cast<Colour>(dice.Below(2) * dice.Below(5)),
+          .kind = static_cast<Action::Kind>(rng.Below(10)),
+          .colour = static_cast<Colour>(rng.Below(2) * rng.Below(5)),
           .uno = view.hand.size() == 2};
-      if (action.lays_cards()) action.cards = {kDeck[dice.Below(kDeckSize)]};
+      if (action.lays_cards()) action.cards = {kDeck[rng.Below(kDeckSize)]};
       action = action.WellFormed();
       ASSERT_EQ(FindFault(view, action) == Fault::kNone,
                 std::ranges::count(legal, action) == 1)
@@ -57,9 +57,9 @@ TEST(Properties, EveryAcceptedAnswerOfOneCardIsListed) {
 }
 
 TEST(Properties, AnActionSurvivesBeingWrittenAndRead) {
-  PlayWildly(30, [](const Match& match, World, Dice& dice) {
+  PlayWildly(30, [](const Match& match, World, Rng& rng) {
     const Action action =
-        WildAction(match.round().view(match.asked().first()), dice);
+        WildAction(match.round().view(match.asked().first()), rng);
     ASSERT_TRUE(ParseAction(ToText(action)) == action) << ToText(action);
   });
 }

@@ -1,7 +1,7 @@
 #include "tests/simulator/simulation.h"
 
-#include "referee/status.h"
-#include "replay/audit.h"
+#include "referee/platform/status.h"
+#include "replay/audit/audit.h"
 #include "tests/support/rig.h"
 
 namespace unoref {
@@ -19,10 +19,10 @@ absl::Status Promise(bool kept, absl::string_view promise) {
 class Simulation {
  public:
   Simulation(uint64_t seed, Trouble& trouble)
-      : dice_(Dice(seed).Roll() ^ seed << 32),
+      : seeds_(Rng(seed).Next() ^ seed << 32),
         trouble_(trouble),
         header_(ChooseHeader(seed)),
-        timing_{milliseconds(10 + dice_.Below(300)), seconds(30), OneIn(4)},
+        timing_{milliseconds(10 + seeds_.Below(300)), seconds(30), OneIn(4)},
         network_(ChooseAgents()) {}
 
   absl::Status Run() {
@@ -37,8 +37,8 @@ class Simulation {
       trouble_.resumes += life > 0 ? 1 : 0;
       trouble_.resumed_in_mid_match += audit.state->unfinished.empty() ? 0 : 1;
       const bool doomed = life < 6 && !OneIn(3);
-      folder_.FailAfter(doomed && OneIn(2) ? dice_.Below(12) : -1,
-                        dice_.Roll());
+      folder_.FailAfter(doomed && OneIn(2) ? seeds_.Below(12) : -1,
+                        seeds_.Next());
       const absl::Status status = Live(std::move(audit), life, doomed);
       if (!absl::IsUnavailable(status)) RETURN_IF_ERROR(status);
       if (OneIn(2)) folder_.LosePower();
@@ -46,18 +46,18 @@ class Simulation {
   }
 
  private:
-  bool OneIn(int count) { return dice_.Below(count) == 0; }
-  Duration UpTo(Duration most) { return most * dice_.Below(1000) / 1000; }
+  bool OneIn(int count) { return seeds_.Below(count) == 0; }
+  Duration UpTo(Duration most) { return most * seeds_.Below(1000) / 1000; }
 
   stored::Header ChooseHeader(uint64_t seed) {
     Contest contest = {
-        .options = RandomOptions(dice_),
-        .seats = 2 + (OneIn(2) ? 0 : dice_.Below(OneIn(8) ? 9 : 3)),
-        .matches = 1 + dice_.Below(4),
-        .fault_limit = 1 + dice_.Below(12),
+        .options = RandomOptions(seeds_),
+        .seats = 2 + (OneIn(2) ? 0 : seeds_.Below(OneIn(8) ? 9 : 3)),
+        .matches = 1 + seeds_.Below(4),
+        .fault_limit = 1 + seeds_.Below(12),
         .seed = absl::StrCat(seed)};
-    contest.agents = contest.seats + dice_.Below(3);
-    contest.format = static_cast<stored::Schedule::Format>(1 + dice_.Below(4));
+    contest.agents = contest.seats + seeds_.Below(3);
+    contest.format = static_cast<stored::Schedule::Format>(1 + seeds_.Below(4));
     contest.paired = contest.seats < 5 && OneIn(4);
     contest.options.max_turns = 1 + contest.options.max_turns / contest.seats;
     const bool compares = contest.agents == 2 && OneIn(3);
@@ -73,13 +73,13 @@ class Simulation {
 
   // A punctual agent uses up to all of its move time, and may repeat itself.
   Reaction Punctual() {
-    return {static_cast<Reaction::Kind>(OneIn(10) ? dice_.Below(3) : 0),
+    return {static_cast<Reaction::Kind>(OneIn(10) ? seeds_.Below(3) : 0),
             UpTo(OneIn(20) ? timing_.move_time : milliseconds(2))};
   }
 
   Reaction Unreliable(int rarity) {
     if (!OneIn(rarity)) return Punctual();
-    return {static_cast<Reaction::Kind>(dice_.Below(8)),
+    return {static_cast<Reaction::Kind>(seeds_.Below(8)),
             UpTo(timing_.move_time * (OneIn(8) ? 15 : 2))};
   }
 
@@ -89,11 +89,11 @@ class Simulation {
     for (FakeAgent& agent : agents) {
       bots_.push_back(OneIn(5) ? RandomAction : nullptr);
       punctual_.push_back(all_punctual || bots_.back() != nullptr || OneIn(2));
-      agent.capacity = 1 + dice_.Below(OneIn(2) ? 2 : 50);
+      agent.capacity = 1 + seeds_.Below(OneIn(2) ? 2 : 50);
       agent.react = [this] { return Punctual(); };
       agent.start = [this] { return UpTo(milliseconds(100)); };
       if (punctual_.back()) continue;
-      agent.react = [this, rarity = 1 << dice_.Below(7)] {
+      agent.react = [this, rarity = 1 << seeds_.Below(7)] {
         return Unreliable(rarity);
       };
       agent.start = [this]() -> std::optional<Duration> {
@@ -108,9 +108,9 @@ class Simulation {
   // failed.
   absl::Status Live(Audit audit, int life, bool doomed) {
     ASSIGN_OR_RETURN(RunState state, Recover(folder_, std::move(audit)));
-    Rig rig(folder_, state, network_, timing_, dice_.Below(8), bots_, life);
+    Rig rig(folder_, state, network_, timing_, seeds_.Below(8), bots_, life);
     rig.AwaitAgents();
-    const int last_step = doomed ? dice_.Below(OneIn(2) ? 100 : 2000) : -1;
+    const int last_step = doomed ? seeds_.Below(OneIn(2) ? 100 : 2000) : -1;
     for (int step = 0; !state.tournament->complete(); ++step) {
       RETURN_IF_ERROR(Promise(step < kMaxSteps, "every run ends"));
       if (step == last_step && OneIn(3)) break;  // Ctrl-C.
@@ -161,7 +161,7 @@ class Simulation {
                    "a broken run has the digest of an unbroken one");
   }
 
-  Dice dice_;
+  Rng seeds_;
   Trouble& trouble_;
   stored::Header header_;
   Timing timing_;

@@ -1,8 +1,7 @@
 // One seed picks a tournament and everything that goes wrong in it: slow,
 // repeating, babbling and crashing agents, pauses, kills, power cuts and torn
 // writes. The real driver and log must come through.
-#ifndef TESTS_SIMULATOR_SIMULATION_H_
-#define TESTS_SIMULATOR_SIMULATION_H_
+#pragma once
 
 #include <cstdint>
 
@@ -24,5 +23,3 @@ struct Trouble {
 absl::Status Simulate(uint64_t seed, Trouble& trouble);
 
 }  // namespace unoref
-
-#endif  // TESTS_SIMULATOR_SIMULATION_H_

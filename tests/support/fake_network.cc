@@ -14,9 +14,10 @@ void FakeNetwork::Connect(int agent, Listener& listener) {
   ++agents_[agent].connections;
   const std::optional<Duration> delay = agents_[agent].behaviour.start();
   if (!delay) return;
-  due_.insert({now_ + *delay, {agent, [this, agent](Listener& line) {
+  due_.insert({now_ + *delay, {agent, [this, agent](Listener& listener) {
                                  agents_[agent].up = true;
-                                 line.OnUp(agents_[agent].behaviour.capacity);
+                                 listener.OnUp(
+                                     agents_[agent].behaviour.capacity);
                                }}});
 }
 

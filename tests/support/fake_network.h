@@ -1,6 +1,5 @@
 // Agents and a clock that exist only as a list of things due to happen.
-#ifndef TESTS_SUPPORT_FAKE_NETWORK_H_
-#define TESTS_SUPPORT_FAKE_NETWORK_H_
+#pragma once
 
 #include <functional>
 #include <map>
@@ -9,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "referee/match/network.h"
+#include "referee/play/match/network.h"
 
 namespace unoref {
 
@@ -87,5 +86,3 @@ class FakeNetwork final : public Network, public Clock {
 };
 
 }  // namespace unoref
-
-#endif  // TESTS_SUPPORT_FAKE_NETWORK_H_

@@ -1,13 +1,12 @@
 // A Folder in memory that can tear a write, and lose what was not synced.
-#ifndef TESTS_SUPPORT_FRAGILE_FOLDER_H_
-#define TESTS_SUPPORT_FRAGILE_FOLDER_H_
+#pragma once
 
 #include <map>
 #include <string>
 
 #include "absl/strings/match.h"
-#include "referee/chance/dice.h"
-#include "referee/log/folder.h"
+#include "referee/game/chance/rng.h"
+#include "referee/play/log/folder.h"
 
 namespace unoref {
 
@@ -20,7 +19,7 @@ class FragileFolder final : public Folder {
   // That many more changes succeed, and the next fails part of the way.
   void FailAfter(int changes, uint32_t seed) {
     changes_left_ = changes;
-    dice_ = Dice(seed);
+    seeds_ = Rng(seed);
   }
 
   // Each file keeps some of what was not synced, perhaps with zeros after it.
@@ -28,8 +27,8 @@ class FragileFolder final : public Folder {
     for (auto& [name, file] : files_) {
       const auto unsynced = static_cast<int>(file.bytes.size() - file.synced);
       const size_t size = file.bytes.size();
-      file.bytes.resize(file.synced + dice_.Below(unsynced + 1));
-      if (dice_.Below(2) == 0) file.bytes.resize(size);
+      file.bytes.resize(file.synced + seeds_.Below(unsynced + 1));
+      if (seeds_.Below(2) == 0) file.bytes.resize(size);
       file.synced = file.bytes.size();
     }
   }
@@ -59,7 +58,7 @@ class FragileFolder final : public Folder {
     const bool fails = Fails();
     const auto size = static_cast<int>(bytes.size());
     file.bytes.append(bytes.data(),
-                      fails ? std::min(dice_.Below(size * 2), size) : size);
+                      fails ? std::min(seeds_.Below(size * 2), size) : size);
     if (!fails) file.synced = file.bytes.size();
     return Outcome(fails);
   }
@@ -94,15 +93,13 @@ class FragileFolder final : public Folder {
   template <typename Apply>
   absl::Status Change(Apply apply) {
     const bool fails = Fails();
-    if (!fails || dice_.Below(2) == 0) apply();
+    if (!fails || seeds_.Below(2) == 0) apply();
     return Outcome(fails);
   }
 
   std::map<std::string, File> files_;
   int changes_left_ = -1;
-  Dice dice_;
+  Rng seeds_;
 };
 
 }  // namespace unoref
-
-#endif  // TESTS_SUPPORT_FRAGILE_FOLDER_H_

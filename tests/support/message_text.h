@@ -1,5 +1,4 @@
-#ifndef TESTS_SUPPORT_MESSAGE_TEXT_H_
-#define TESTS_SUPPORT_MESSAGE_TEXT_H_
+#pragma once
 
 #include <google/protobuf/text_format.h>
 
@@ -19,5 +18,3 @@ inline std::string MessageText(const google::protobuf::Message& message) {
 }
 
 }  // namespace unoref
-
-#endif  // TESTS_SUPPORT_MESSAGE_TEXT_H_

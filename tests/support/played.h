@@ -1,6 +1,5 @@
 // A whole tournament from made-up results, with no cards.
-#ifndef TESTS_SUPPORT_PLAYED_H_
-#define TESTS_SUPPORT_PLAYED_H_
+#pragma once
 
 #include <functional>
 #include <map>
@@ -56,5 +55,3 @@ struct Played {
 };
 
 }  // namespace unoref
-
-#endif  // TESTS_SUPPORT_PLAYED_H_

@@ -2,8 +2,9 @@
 
 #include <stdexcept>
 
-#include "referee/status.h"
-#include "replay/audit.h"
+#include "referee/platform/status.h"
+#include "referee/play/tournament/run_settings.h"
+#include "replay/audit/audit.h"
 
 namespace unoref {
 namespace {
@@ -26,46 +27,41 @@ Driver::Settings MakeSettings(int agents, const Timing& timing, int concurrency,
 }  // namespace
 
 stored::Header Contest::ToHeader() const {
-  stored::Header header;
-  header.set_rules_version(kRulesVersion);
-  for (const auto& [key, value] : ListOptions(options)) {
-    stored::Option& option = *header.add_rules();
-    option.set_key(key);
-    option.set_value(value);
-  }
-  header.set_fault_limit(fault_limit);
-  stored::Schedule& schedule = *header.mutable_schedule();
+  RunSettings settings;
+  settings.options = options;
+  settings.timing = {};
+  settings.fault_limit = fault_limit;
+  settings.secret = std::string(Bytes(SecretFromSeed(seed)));
+  stored::Schedule& schedule = settings.schedule;
   schedule.set_format(format);
-  schedule.set_revision(CurrentRevision(format));
   schedule.set_seats(seats);
   schedule.set_matches(matches);
   schedule.set_paired(paired);
   if (format == stored::Schedule::FORMAT_SWISS) schedule.set_stages(3);
   for (int agent = 0; agent < agents; ++agent) {
-    header.add_agents()->set_name(absl::StrCat("bot", agent));
+    settings.agents.Add()->set_name(absl::StrCat("bot", agent));
   }
-  header.set_secret(std::string(Bytes(SecretFromSeed(seed))));
-  return header;
+  return MakeHeader(settings);
 }
 
-Options RandomOptions(Dice& dice) {
-  const auto flip = [&] { return dice.Below(2) == 0; };
-  const auto penalty = [&] { return 1 + dice.Below(flip() ? 3 : 20); };
-  return {.scoring = static_cast<Scoring>(dice.Below(3)),
-          .wild_four_test = static_cast<WildFourTest>(dice.Below(2)),
-          .missed_uno = static_cast<MissedUno>(dice.Below(2)),
-          .stacking = static_cast<Stacking>(dice.Below(3)),
+Options RandomOptions(Rng& rng) {
+  const auto flip = [&] { return rng.Below(2) == 0; };
+  const auto penalty = [&] { return 1 + rng.Below(flip() ? 3 : 20); };
+  return {.scoring = static_cast<Scoring>(rng.Below(3)),
+          .wild_four_test = static_cast<WildFourTest>(rng.Below(2)),
+          .missed_uno = static_cast<MissedUno>(rng.Below(2)),
+          .stacking = static_cast<Stacking>(rng.Below(3)),
           .deflection = flip(),
           .wild_four_colourless = flip(),
           .cut = flip(),
           .multi_play = flip(),
-          .target = 1 + dice.Below(200),
-          .hand_size = 1 + dice.Below(10),
+          .target = 1 + rng.Below(200),
+          .hand_size = 1 + rng.Below(10),
           .missed_uno_penalty = penalty(),
           .illegal_move_penalty = penalty(),
           .timeout_penalty = penalty(),
-          .max_turns = 1 + dice.Below(flip() ? 20 : 200),
-          .max_rounds = 1 + dice.Below(4)};
+          .max_turns = 1 + rng.Below(flip() ? 20 : 200),
+          .max_rounds = 1 + rng.Below(4)};
 }
 
 RunState BeginRun(FragileFolder& folder, const stored::Header& header) {
@@ -86,10 +82,7 @@ Rig::Rig(FragileFolder& folder, RunState& state, FakeNetwork& network,
           network, &network, run_) {}
 
 void Rig::AwaitAgents() {
-  for (int agent = 0; agent < state_.plan->agents(); ++agent) {
-    const Line* line = driver_.line(agent);
-    while (line != nullptr && line->starting()) driver_.Listen();
-  }
+  while (driver_.agents().starting()) driver_.Listen();
 }
 
 bool Rig::Step() {

@@ -1,13 +1,12 @@
 // A whole referee on one thread: the real driver, log and tournament, over a
 // folder and a network that the test supplies.
-#ifndef TESTS_SUPPORT_RIG_H_
-#define TESTS_SUPPORT_RIG_H_
+#pragma once
 
 #include <memory>
 #include <vector>
 
-#include "referee/chance/dice.h"
-#include "referee/tournament/run.h"
+#include "referee/game/chance/rng.h"
+#include "referee/play/tournament/run.h"
 #include "tests/support/fake_network.h"
 #include "tests/support/fragile_folder.h"
 
@@ -27,7 +26,7 @@ struct Contest {
 };
 
 // Any options at all, with matches kept short.
-Options RandomOptions(Dice& dice);
+Options RandomOptions(Rng& rng);
 
 // Makes the run file, and reads it.
 RunState BeginRun(FragileFolder& folder, const stored::Header& header);
@@ -59,5 +58,3 @@ RunState PlayBuiltin(FragileFolder& folder, const stored::Header& header,
                      const std::vector<BuiltinBot>& bots = {});
 
 }  // namespace unoref
-
-#endif  // TESTS_SUPPORT_RIG_H_

@@ -1,11 +1,11 @@
-#include "referee/tournament/comparison.h"
+#include "referee/play/tournament/comparison.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <vector>
 
-#include "referee/chance/dice.h"
+#include "referee/game/chance/rng.h"
 
 namespace unoref {
 namespace {
@@ -59,12 +59,12 @@ double RateOfBetter(double elo, double bound, double split) {
   constexpr int kTests = 1000;
   const double lead = 1 / (1 + std::pow(10, -elo / 400)) - 0.5;
   const double both_won = (1 - split) / 2 + lead;
-  Dice dice(1);
+  Rng rng(1);
   int better = 0;
   for (int i = 0; i < kTests; ++i) {
     SequentialTest test(0, bound);
     while (test.verdict() == Verdict::kUndecided) {
-      const double roll = dice.Roll() / 0x1p32;
+      const double roll = rng.Next() / 0x1p32;
       test.AddPair(
           roll < split ? 2 : 4 * static_cast<int>(roll < split + both_won));
     }

@@ -41,17 +41,17 @@ void CheckSchedule(const Contest& contest) {
 }
 
 TEST(Formats, SeatsAreEvenNoAgentMeetsItselfAndTheScheduleRepeats) {
-  Dice dice(1);
+  Rng rng(1);
   for (const int format : {1, 2, 3, 4}) {
     for (int seats = kMinSeats; seats <= kMaxSeats; ++seats) {
       for (const int agents :
-           {seats, seats + 1, 2 * seats - 1, 2 * seats, seats + dice.Below(40),
+           {seats, seats + 1, 2 * seats - 1, 2 * seats, seats + rng.Below(40),
             seats == 2 ? 101 : 1000}) {
         for (const bool paired : {false, true}) {
           if (agents == 1000 && (paired || seats % 3 != 1)) continue;
           CheckSchedule({.agents = agents,
                          .seats = seats,
-                         .matches = 1 + dice.Below(agents > 100 ? 3 : 30),
+                         .matches = 1 + rng.Below(agents > 100 ? 3 : 30),
                          .format = static_cast<Schedule::Format>(format),
                          .paired = paired});
         }

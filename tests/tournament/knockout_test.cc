@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "absl/strings/str_cat.h"
-#include "referee/tournament/standings.h"
+#include "referee/play/tournament/standings.h"
 #include "tests/support/played.h"
 
 namespace unoref {

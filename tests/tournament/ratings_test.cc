@@ -1,11 +1,11 @@
-#include "referee/tournament/ratings.h"
+#include "referee/play/tournament/ratings.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "referee/tournament/standings.h"
+#include "referee/play/tournament/standings.h"
 #include "tests/support/rig.h"
 
 namespace unoref {
@@ -81,8 +81,8 @@ Coverage Simulate(const Contest& contest, double step, double kept = 0) {
   const auto truth = [&](int agent) {
     return step * (agent - (contest.agents - 1) / 2.0);
   };
-  Dice dice(1);
-  const auto uniform = [&] { return (dice.Roll() + 0.5) / 0x1p32; };
+  Rng rng(1);
+  const auto uniform = [&] { return (rng.Next() + 0.5) / 0x1p32; };
   const Tournament tournament(*plan);
   Coverage coverage;
   for (int i = 0; i < kTournaments; ++i) {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <numeric>
 
-#include "referee/tournament/matching.h"
+#include "referee/play/tournament/matching.h"
 #include "tests/support/played.h"
 
 namespace unoref {
@@ -21,7 +21,7 @@ stored::Header SwissOf(int agents, int seats, int stages, int revision = 1) {
 }
 
 Played::Merit ByChance(int seed) {
-  return [dice = Dice(seed)](int, int) mutable { return dice.Below(1000); };
+  return [rng = Rng(seed)](int, int) mutable { return rng.Below(1000); };
 }
 
 // Who has met whom, as a Swiss's stages go by.
@@ -160,13 +160,13 @@ TEST(Swiss, ARunOfVersion01WithNoRematchIsPairedAsItWas) {
 }
 
 TEST(Matching, ItIsAsLargeAsAnyOnSparseGraphsWithOddCycles) {
-  Dice dice(1);
+  Rng rng(1);
   for (int graph = 0; graph < 500; ++graph) {
-    const int size = 2 + dice.Below(11);
+    const int size = 2 + rng.Below(11);
     std::vector<uint32_t> neighbours(size);
-    for (int edge = dice.Below(2 * size); edge > 0; --edge) {
-      const int a = dice.Below(size);
-      const int b = (a + 1 + dice.Below(size - 1)) % size;
+    for (int edge = rng.Below(2 * size); edge > 0; --edge) {
+      const int a = rng.Below(size);
+      const int b = (a + 1 + rng.Below(size - 1)) % size;
       neighbours[a] |= 1U << b;
       neighbours[b] |= 1U << a;
     }

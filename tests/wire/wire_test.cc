@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "referee/match/batch.h"
-#include "referee/rules/notation.h"
+#include "referee/game/rules/notation.h"
+#include "referee/play/match/batch.h"
 #include "tests/support/message_text.h"
 #include "tests/support/wild_play.h"
 
@@ -29,7 +29,7 @@ wire::DecideRequest Sent(const Match& match, Seat seat,
 }
 
 TEST(Wire, ADecisionCarriesTheWholeViewAndEveryLegalAnswer) {
-  PlayWildly(200, [](const Match& match, World, Dice&) {
+  PlayWildly(200, [](const Match& match, World, Rng&) {
     const Seat seat = match.asked().first();
     const View view = match.round().view(seat);
     wire::DecideRequest sent = Sent(match, seat);
@@ -50,7 +50,7 @@ TEST(Wire, ADecisionCarriesTheWholeViewAndEveryLegalAnswer) {
 
 TEST(Wire, APlayIsMarkedAsABluffJustWhenItWouldLoseAChallenge) {
   int bluffs = 0;
-  PlayWildly(200, [&](const Match& match, World world, Dice&) {
+  PlayWildly(200, [&](const Match& match, World world, Rng&) {
     const Seat seat = match.asked().first();
     const wire::DecideRequest sent = Sent(match, seat);
     for (const wire::Action& action : sent.legal()) {
@@ -66,7 +66,7 @@ TEST(Wire, APlayIsMarkedAsABluffJustWhenItWouldLoseAChallenge) {
 }
 
 TEST(Wire, EventsKeepTheirFieldsHoweverManyThereAre) {
-  PlayWildly(1, [](const Match& match, World, Dice&) {
+  PlayWildly(1, [](const Match& match, World, Rng&) {
     const Event event = {.kind = Event::Kind::kDrew,
                          .colour = Colour::kBlue,
                          .reason = DrawReason::kChallenge,
@@ -117,7 +117,7 @@ class SeatsEar final : public Observer {
 };
 
 // The same match, with every card that `viewer` cannot see somewhere else.
-Match Reshuffled(const Match& match, Seat viewer, Dice& dice) {
+Match Reshuffled(const Match& match, Seat viewer, Rng& rng) {
   Match twin = match;
   auto& hidden = const_cast<Hidden&>(twin.round().hidden());
   const SeatSet others = AllSeats(match.seats()) - SeatSet{viewer};
@@ -126,7 +126,7 @@ Match Reshuffled(const Match& match, Seat viewer, Dice& dice) {
     for (const Card card : hidden.hands[seat].sorted()) pool.push_back(card);
   }
   for (int i = pool.size(); i > 1; --i)
-    std::swap(pool[i - 1], pool[dice.Below(i)]);
+    std::swap(pool[i - 1], pool[rng.Below(i)]);
   for (const Seat seat : others) {
     hidden.hands[seat] = {};
     while (hidden.hands[seat].size() < match.round().board().hand_sizes[seat]) {
@@ -142,16 +142,16 @@ Match Reshuffled(const Match& match, Seat viewer, Dice& dice) {
 
 TEST(Wire, ReshufflingTheHiddenCardsNeverChangesWhatASeatIsSent) {
   int compared = 0;
-  PlayWildly(200, [&](const Match& match, World world, Dice& dice) {
-    const Seat viewer = dice.Below(match.seats());
+  PlayWildly(200, [&](const Match& match, World world, Rng& rng) {
+    const Seat viewer = rng.Below(match.seats());
     Match real = match;
-    Match twin = Reshuffled(match, viewer, dice);
+    Match twin = Reshuffled(match, viewer, rng);
     ASSERT_EQ(Sent(real, viewer).SerializeAsString(),
               Sent(twin, viewer).SerializeAsString());
 
     // The same goes for what follows from an answer that suits both.
     const Seat seat = match.asked().first();
-    const Action action = WildAction(real.round().view(seat), dice);
+    const Action action = WildAction(real.round().view(seat), rng);
     const auto is_fault = [&](const Match& m) {
       return FindFault(m.round().view(seat), action) != Fault::kNone;
     };
@@ -217,8 +217,8 @@ TEST(Wire, ABacklogOfEventsLosesItsOldestToStayWithinAMessage) {
   }
   Batch batch;
   batch.Reset(setup, 0);
-  Briefing briefing;
-  batch.AddDecision(1, table, table.match().asked().first(), briefing);
+  EventCursor cursor;
+  batch.AddDecision(1, table, table.match().asked().first(), cursor);
   wire::PlayRequest request;
   ASSERT_TRUE(request.ParseFromString(std::string(batch.bytes())));
   const wire::DecideRequest& sent = request.decisions(0);

@@ -1,5 +1,4 @@
-#ifndef AGENTS_SDK_CPP_SRC_BATCH_READER_H_
-#define AGENTS_SDK_CPP_SRC_BATCH_READER_H_
+#pragma once
 
 #include <string>
 #include <string_view>
@@ -34,5 +33,3 @@ class BatchReader {
 };
 
 }  // namespace unoref::sdk
-
-#endif  // AGENTS_SDK_CPP_SRC_BATCH_READER_H_

@@ -15,7 +15,7 @@ Outbox::Outbox(std::function<bool(const agent::v1::PlayResponse&)> write,
 
 Outbox::~Outbox() {
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     closing_ = true;
   }
   wake_.notify_one();
@@ -23,7 +23,7 @@ Outbox::~Outbox() {
 }
 
 void Outbox::Add(uint64_t id, Answer answer, bool last) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   agent::v1::DecideResponse& response = *ready_.add_answers();
   response.set_id(id);
   FillResponse(std::move(answer), response);
@@ -35,12 +35,14 @@ void Outbox::Add(uint64_t id, Answer answer, bool last) {
 }
 
 void Outbox::Watch() {
-  std::unique_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   while (!closing_) {
-    wake_.wait(lock, [&] { return watching_ || closing_; });
+    while (!watching_ && !closing_) wake_.wait(mutex_);
     const bool were_waiting = !ready_.answers().empty();
     const int64_t sent_before = messages_sent_;
-    wake_.wait_for(lock, patience_, [&] { return closing_; });
+    wake_.wait_for(
+        mutex_, patience_,
+        [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return closing_; });
     if (messages_sent_ != sent_before) continue;
     if (were_waiting) Send();
     watching_ = were_waiting || !ready_.answers().empty();

@@ -1,14 +1,13 @@
-#ifndef AGENTS_SDK_CPP_SRC_OUTBOX_H_
-#define AGENTS_SDK_CPP_SRC_OUTBOX_H_
+#pragma once
 
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <thread>
 
+#include "referee/platform/threads/mutex.h"
 #include "unoref/agent.h"
 
 namespace unoref::sdk {
@@ -30,18 +29,18 @@ class Outbox {
 
  private:
   void Watch();
-  void Send();
+  void Send() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   std::function<bool(const agent::v1::PlayResponse&)> write_;
   std::chrono::microseconds patience_;
   std::atomic<bool> broken_ = false;
 
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  agent::v1::PlayResponse ready_;
-  int64_t messages_sent_ = 0;
-  bool watching_ = false;
-  bool closing_ = false;
+  Mutex mutex_;
+  std::condition_variable_any wake_;
+  agent::v1::PlayResponse ready_ ABSL_GUARDED_BY(mutex_);
+  int64_t messages_sent_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool watching_ ABSL_GUARDED_BY(mutex_) = false;
+  bool closing_ ABSL_GUARDED_BY(mutex_) = false;
   std::thread watcher_;
 };
 
@@ -50,5 +49,3 @@ class Outbox {
 void FillResponse(Answer answer, agent::v1::DecideResponse& response);
 
 }  // namespace unoref::sdk
-
-#endif  // AGENTS_SDK_CPP_SRC_OUTBOX_H_

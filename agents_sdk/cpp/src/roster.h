@@ -1,5 +1,4 @@
-#ifndef AGENTS_SDK_CPP_SRC_ROSTER_H_
-#define AGENTS_SDK_CPP_SRC_ROSTER_H_
+#pragma once
 
 #include <cstdint>
 #include <functional>
@@ -32,5 +31,3 @@ class Roster {
 };
 
 }  // namespace unoref::sdk
-
-#endif  // AGENTS_SDK_CPP_SRC_ROSTER_H_

@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <mutex>
 #include <optional>
 #include <thread>
 
 #include "agents_sdk/cpp/src/batch_reader.h"
 #include "agents_sdk/cpp/src/outbox.h"
 #include "agents_sdk/cpp/src/roster.h"
+#include "referee/platform/threads/mutex.h"
 #include "unoref/agent.h"
 #include "unoref/agent/v1/agent.grpc.pb.h"
 
@@ -100,7 +100,7 @@ class Service final : public RawPlayService {
 
   grpc::Status Decide(grpc::ServerContext* /*context*/, const Decision* request,
                       v1::DecideResponse* response) override {
-    const std::scoped_lock lock(unary_mutex_);
+    const MutexLock lock(unary_mutex_);
     response->set_id(request->id());
     FillResponse(unary_roster_.Decide(*request), *response);
     return grpc::Status::OK;
@@ -108,7 +108,7 @@ class Service final : public RawPlayService {
 
   grpc::Status Observe(grpc::ServerContext* /*context*/, const Ending* request,
                        v1::ObserveResponse* /*response*/) override {
-    const std::scoped_lock lock(unary_mutex_);
+    const MutexLock lock(unary_mutex_);
     unary_roster_.Observe(*request);
     return grpc::Status::OK;
   }
@@ -146,8 +146,8 @@ class Service final : public RawPlayService {
 
   const Author& author_;
   const ServeOptions& options_;
-  std::mutex unary_mutex_;
-  Roster unary_roster_;
+  Mutex unary_mutex_;
+  Roster unary_roster_ ABSL_GUARDED_BY(unary_mutex_);
 };
 
 int ServeAuthor(const Author& author, const ServeOptions& options) {

@@ -4,10 +4,10 @@
 #include <thread>
 
 #include "absl/strings/strip.h"
-#include "referee/bots/bots.h"
-#include "referee/cli/command.h"
-#include "referee/text/parse.h"
-#include "referee/wire/convert.h"
+#include "referee/cli/flags/command.h"
+#include "referee/game/bots/bots.h"
+#include "referee/platform/text/parse.h"
+#include "referee/play/wire/convert.h"
 
 namespace unoref {
 namespace {

@@ -5,13 +5,14 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
-#include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
-#include "referee/cli/settings.h"
-#include "referee/sandbox/sandbox.h"
-#include "referee/system/files.h"
-#include "referee/tournament/names.h"
-#include "referee/worker/agent_cache.h"
+#include "referee/agents/sandbox/sandbox.h"
+#include "referee/agents/source/build_cache.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/cli/local/settings.h"
+#include "referee/platform/system/files.h"
+#include "referee/platform/system/random.h"
+#include "referee/play/tournament/names.h"
 
 namespace unoref {
 namespace {
@@ -28,8 +29,8 @@ absl::StatusOr<Spec> BuildAsSubmitted(const std::string& path,
   std::cerr << "Building " << name << " as a server would\n";
   const std::string hash = HashUpload(upload);
   ASSIGN_OR_RETURN(
-      AgentCache::Built built,
-      AgentCache(scratch).Get(name, hash, [&] { return std::move(upload); }));
+      BuildCache::Built built,
+      BuildCache(scratch).Get(name, hash, [&] { return std::move(upload); }));
   return std::move(built.spec);
 }
 

@@ -1,9 +1,9 @@
-#include "referee/cli/command.h"
-#include "referee/cli/launch.h"
-#include "referee/cli/settings.h"
-#include "referee/text/display.h"
-#include "referee/text/parse.h"
-#include "referee/tournament/plan.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/new_run.h"
+#include "referee/cli/local/settings.h"
+#include "referee/platform/text/display.h"
+#include "referee/platform/text/parse.h"
+#include "referee/play/tournament/plan.h"
 
 namespace unoref {
 namespace {
@@ -31,9 +31,9 @@ std::string LargerTable(const Arguments& arguments, int seats) {
 }
 
 absl::StatusOr<int> Compare(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(
-      stored::Header header,
-      ReadHeader(arguments, {*arguments.Find("new"), *arguments.Find("old")}));
+  ASSIGN_OR_RETURN(RunSettings settings,
+                   ReadRunSettings(arguments, {*arguments.Find("new"),
+                                               *arguments.Find("old")}));
   ASSIGN_OR_RETURN(const int matches,
                    arguments.Int("matches", 1, kMaxMatches, 50'000));
   ASSIGN_OR_RETURN(const double elo0, arguments.Read("elo0", "0", ParseElo));
@@ -49,14 +49,12 @@ absl::StatusOr<int> Compare(const Arguments& arguments) {
   if (!arguments.Switch("paired")) {
     arguments.SayUnused("paired", "a comparison is always paired");
   }
-  stored::Schedule& schedule = *header.mutable_schedule();
-  schedule.set_format(stored::Schedule::FORMAT_ROUND_ROBIN);
-  schedule.set_seats(seats);
+  stored::Schedule& schedule = settings.schedule;
   schedule.set_matches(matches);
   schedule.set_paired(true);
   schedule.mutable_test()->set_elo0(elo0);
   schedule.mutable_test()->set_elo1(elo1);
-  return Launch(std::move(header), arguments);
+  return Launch(MakeHeader(settings), arguments);
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
-#include "referee/cli/remote.h"
-#include "referee/client/lender.h"
-#include "referee/text/display.h"
-#include "replay/json.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/cli/remote/remote.h"
+#include "referee/platform/text/display.h"
+#include "referee/service/client/lend.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

@@ -1,10 +1,10 @@
-#include "replay/dataset.h"
+#include "replay/results/dataset.h"
 
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
-#include "referee/cli/run_folder.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/cli/local/run_folder.h"
 
 namespace unoref {
 namespace {

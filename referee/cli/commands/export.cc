@@ -1,10 +1,10 @@
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/cli/remote.h"
-#include "referee/cli/run_folder.h"
-#include "referee/cli/summary.h"
-#include "referee/text/display.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/cli/local/summary.h"
+#include "referee/cli/remote/remote.h"
+#include "referee/platform/text/display.h"
 
 namespace unoref {
 namespace {

@@ -1,15 +1,15 @@
-#include "replay/judge.h"
+#include "replay/cases/judge.h"
 
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
 #include "absl/strings/ascii.h"
-#include "referee/cli/command.h"
-#include "referee/system/descriptor.h"
-#include "referee/text/display.h"
-#include "referee/text/parse.h"
-#include "replay/json.h"
+#include "referee/cli/flags/command.h"
+#include "referee/platform/system/descriptor.h"
+#include "referee/platform/text/display.h"
+#include "referee/platform/text/parse.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

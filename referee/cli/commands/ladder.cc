@@ -1,10 +1,10 @@
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/cli/remote.h"
-#include "referee/text/display.h"
-#include "replay/json.h"
-#include "replay/summary_text.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/remote/remote.h"
+#include "referee/platform/text/display.h"
+#include "replay/results/summary_text.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

@@ -3,14 +3,14 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
-#include "referee/cli/run_folder.h"
-#include "referee/text/display.h"
-#include "replay/finished_matches.h"
-#include "replay/json.h"
-#include "replay/match_list.h"
-#include "replay/results.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/platform/text/display.h"
+#include "replay/audit/finished_matches.h"
+#include "replay/results/match_list.h"
+#include "replay/results/results.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

@@ -3,11 +3,11 @@
 
 #include "absl/strings/str_join.h"
 #include "google/protobuf/util/message_differencer.h"
-#include "referee/cli/command.h"
-#include "referee/cli/run_folder.h"
-#include "referee/cli/summary.h"
-#include "referee/log/segment.h"
-#include "referee/text/display.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/cli/local/summary.h"
+#include "referee/platform/text/display.h"
+#include "referee/play/log/segment.h"
 
 namespace unoref {
 namespace {

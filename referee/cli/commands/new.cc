@@ -2,12 +2,12 @@
 #include <iostream>
 
 #include "absl/strings/str_join.h"
-#include "referee/cli/command.h"
-#include "referee/cli/run_folder.h"
-#include "referee/cli/sdks.h"
-#include "referee/system/files.h"
-#include "referee/text/display.h"
-#include "replay/json.h"
+#include "referee/cli/commands/sdks.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/platform/system/files.h"
+#include "referee/platform/text/display.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

@@ -3,18 +3,18 @@
 #include <iostream>
 #include <sstream>
 
-#include "referee/check/second_opinion.h"
-#include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
-#include "referee/cli/progress.h"
-#include "referee/cli/run_folder.h"
-#include "referee/cli/settings.h"
-#include "referee/system/files.h"
-#include "referee/text/display.h"
-#include "replay/json.h"
-#include "replay/match_replay.h"
+#include "referee/check/answer_diff.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/cli/local/progress.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/cli/local/settings.h"
+#include "referee/platform/system/files.h"
+#include "referee/platform/text/display.h"
+#include "replay/audit/match_replay.h"
 #include "replay/site/html_file.h"
-#include "replay/story.h"
+#include "replay/transcript/json.h"
+#include "replay/transcript/transcript.h"
 
 namespace unoref {
 namespace {
@@ -38,21 +38,21 @@ absl::StatusOr<int> SaveHtml(const Arguments& arguments, const OpenRun& run,
   return kDone;
 }
 
-absl::StatusOr<std::unique_ptr<Story>> ChooseStory(const Arguments& arguments,
-                                                   const Plan& plan,
-                                                   Viewpoint viewpoint) {
-  if (arguments.Switch("cases")) return CaseStory(std::cout);
+absl::StatusOr<std::unique_ptr<Transcript>> ChooseTranscript(
+    const Arguments& arguments, const Plan& plan, Viewpoint viewpoint) {
+  if (arguments.Switch("cases")) return CaseTranscript(std::cout);
   if (const Value* ask = arguments.Find("ask")) {
     ASSIGN_OR_RETURN(const Spec spec,
                      PrepareAgent(*ask, plan.header.sandbox()));
     ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments, plan.timing()));
-    ASSIGN_OR_RETURN(auto interview,
-                     Interview::Start({spec, ""}, plan.setup, timing));
-    return SecondOpinion(std::move(interview), spec.stem, *viewpoint.seat(),
-                         arguments.Switch("json"), std::cout);
+    ASSIGN_OR_RETURN(auto agent,
+                     StandaloneAgent::Start({spec, ""}, plan.setup, timing));
+    return AnswerDiff(std::move(agent), spec.stem, *viewpoint.seat(),
+                      arguments.Switch("json"), std::cout);
   }
-  if (arguments.Switch("json")) return JsonStory(plan, viewpoint, std::cout);
-  return TextStory(plan, viewpoint, WantsColour(STDOUT_FILENO), std::cout);
+  if (arguments.Switch("json"))
+    return JsonTranscript(plan, viewpoint, std::cout);
+  return TextTranscript(plan, viewpoint, WantsColour(STDOUT_FILENO), std::cout);
 }
 
 absl::Status CheckFlags(const Arguments& arguments) {
@@ -113,7 +113,7 @@ absl::StatusOr<int> Replay(const Arguments& arguments) {
   const auto last = static_cast<int>(run.state.tournament->format().max_size());
   ASSIGN_OR_RETURN(const int match, arguments.Int("match", 1, last, 1));
   // A first pass in silence, so that damage gives an error and not half a
-  // story.
+  // transcript.
   ASSIGN_OR_RETURN(
       const auto played,
       At(run.folder->path(), ReplayMatch(*run.folder, plan, match)));
@@ -123,12 +123,13 @@ absl::StatusOr<int> Replay(const Arguments& arguments) {
       const int round,
       arguments.Int("round", 1, played->match().round().number(), 0));
   if (arguments.Has("html")) return SaveHtml(arguments, run, match, viewpoint);
-  ASSIGN_OR_RETURN(auto story, ChooseStory(arguments, plan, viewpoint));
-  if (round > 0) story = RoundStory(round, std::move(story));
+  ASSIGN_OR_RETURN(auto transcript,
+                   ChooseTranscript(arguments, plan, viewpoint));
+  if (round > 0) transcript = RoundTranscript(round, std::move(transcript));
   ASSIGN_OR_RETURN(const auto table,
-                   ReplayMatch(*run.folder, plan, match, story.get()));
-  story->Finish(*table);
-  RETURN_IF_ERROR(story->status());
+                   ReplayMatch(*run.folder, plan, match, transcript.get()));
+  transcript->Finish(*table);
+  RETURN_IF_ERROR(transcript->status());
   return kDone;
 }
 

@@ -1,13 +1,13 @@
 #include <iostream>
 
-#include "referee/cli/agent_files.h"
-#include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
-#include "referee/cli/play.h"
-#include "referee/cli/run_folder.h"
-#include "referee/cli/settings.h"
-#include "referee/cli/summary.h"
-#include "referee/text/display.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/agent_files.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/cli/local/play.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/cli/local/settings.h"
+#include "referee/cli/local/summary.h"
+#include "referee/platform/text/display.h"
 
 namespace unoref {
 namespace {

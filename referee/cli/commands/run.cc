@@ -1,12 +1,12 @@
-#include "referee/cli/command.h"
-#include "referee/cli/launch.h"
-#include "referee/cli/remote_run.h"
-#include "referee/cli/settings.h"
-#include "referee/cli/tournament_file.h"
-#include "referee/text/display.h"
-#include "referee/text/parse.h"
-#include "referee/tournament/format.h"
-#include "referee/tournament/plan.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/flags/tournament_file.h"
+#include "referee/cli/local/new_run.h"
+#include "referee/cli/local/settings.h"
+#include "referee/cli/remote/remote_run.h"
+#include "referee/platform/text/display.h"
+#include "referee/platform/text/parse.h"
+#include "referee/play/tournament/format.h"
+#include "referee/play/tournament/plan.h"
 
 namespace unoref {
 namespace {
@@ -32,23 +32,20 @@ absl::StatusOr<stored::Shard> ParseShard(const std::string& text) {
   return shard;
 }
 
-absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments,
-                                              unsigned agents) {
+absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const int format,
                    arguments.Read("format", "round-robin", ParseFormat));
   ASSIGN_OR_RETURN(const int seats,
-                   arguments.Int("seats", kMinSeats, kMaxSeats, kDefaultSeats));
+                   arguments.Int("seats", kMinSeats, kMaxSeats, 0));
   ASSIGN_OR_RETURN(const int matches,
-                   arguments.Int("matches", 1, kMaxMatches, kDefaultMatches));
+                   arguments.Int("matches", 1, kMaxMatches, 0));
   stored::Schedule schedule;
   schedule.set_format(static_cast<stored::Schedule::Format>(format + 1));
-  schedule.set_revision(CurrentRevision(schedule.format()));
+
   schedule.set_seats(seats);
   schedule.set_matches(matches);
   schedule.set_paired(arguments.Switch("paired"));
-  ASSIGN_OR_RETURN(const int stages,
-                   arguments.Int("stages", 1, kMaxStages,
-                                 DefaultStages(schedule.format(), agents)));
+  ASSIGN_OR_RETURN(const int stages, arguments.Int("stages", 1, kMaxStages, 0));
   schedule.set_stages(stages);
   if (const Value* shard = arguments.Find("shard")) {
     ASSIGN_OR_RETURN(*schedule.mutable_shard(),
@@ -67,15 +64,15 @@ absl::StatusOr<int> RunTournament(const Arguments& given) {
   ASSIGN_OR_RETURN(const Arguments arguments,
                    WithTournamentFile(given, RunCommand().flags));
   const bool remote = IsForServer(arguments);
-  absl::StatusOr<stored::Header> read = ReadHeader(
+  absl::StatusOr<RunSettings> read = ReadRunSettings(
       arguments, remote ? std::vector<Value>() : arguments.All("agent"));
   if (absl::IsNotFound(read.status())) {
     return BadInput(read.status().message(),
                     ", or for a server's agent add --server");
   }
-  ASSIGN_OR_RETURN(stored::Header header, std::move(read));
-  ASSIGN_OR_RETURN(*header.mutable_schedule(),
-                   ReadSchedule(arguments, header.agents_size()));
+  ASSIGN_OR_RETURN(RunSettings settings, std::move(read));
+  ASSIGN_OR_RETURN(settings.schedule, ReadSchedule(arguments));
+  stored::Header header = MakeHeader(settings);
   if (remote) return RunOnServer(header, arguments);
   return Launch(std::move(header), arguments);
 }

@@ -1,8 +1,8 @@
 #include <unistd.h>
 
-#include "referee/cli/command.h"
-#include "referee/cli/sdks.h"
-#include "referee/system/descriptor.h"
+#include "referee/cli/commands/sdks.h"
+#include "referee/cli/flags/command.h"
+#include "referee/platform/system/descriptor.h"
 
 namespace unoref {
 namespace {

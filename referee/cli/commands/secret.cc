@@ -1,11 +1,12 @@
-#include "referee/chance/secret.h"
+#include "referee/game/chance/secret.h"
 
 #include <fcntl.h>
 
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/system/descriptor.h"
+#include "referee/cli/flags/command.h"
+#include "referee/platform/system/descriptor.h"
+#include "referee/platform/system/random.h"
 
 namespace unoref {
 namespace {

@@ -1,12 +1,12 @@
 #include <iostream>
 #include <limits>
 
-#include "referee/cli/command.h"
-#include "referee/cli/stop_signals.h"
-#include "referee/server/server.h"
-#include "referee/server/telemetry.h"
-#include "referee/text/display.h"
-#include "replay/json.h"
+#include "referee/cli/commands/stop_signals.h"
+#include "referee/cli/flags/command.h"
+#include "referee/platform/text/display.h"
+#include "referee/service/server/server.h"
+#include "referee/service/server/telemetry.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

@@ -1,6 +1,6 @@
-#include "referee/cli/command.h"
-#include "referee/cli/run_folder.h"
-#include "referee/cli/summary.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/cli/local/summary.h"
 
 namespace unoref {
 namespace {

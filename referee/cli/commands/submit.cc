@@ -1,12 +1,12 @@
 #include <filesystem>
 #include <iostream>
 
-#include "referee/chance/secret.h"
-#include "referee/cli/command.h"
-#include "referee/cli/entrants.h"
-#include "referee/cli/remote.h"
-#include "referee/text/display.h"
-#include "replay/json.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/cli/remote/remote.h"
+#include "referee/platform/system/random.h"
+#include "referee/platform/text/display.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

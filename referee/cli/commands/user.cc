@@ -1,11 +1,11 @@
 #include <iostream>
 
-#include "referee/chance/secret.h"
-#include "referee/cli/command.h"
-#include "referee/cli/remote.h"
-#include "referee/text/display.h"
-#include "referee/text/parse.h"
-#include "replay/json.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/remote/remote.h"
+#include "referee/platform/system/random.h"
+#include "referee/platform/text/display.h"
+#include "referee/platform/text/parse.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {

@@ -1,10 +1,10 @@
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/cli/run_folder.h"
-#include "referee/text/display.h"
-#include "replay/json.h"
-#include "replay/summary_text.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/run_folder.h"
+#include "referee/platform/text/display.h"
+#include "replay/results/summary_text.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {
@@ -35,13 +35,12 @@ void CheckPublished(const RunState& state, const std::optional<Hash>& seal,
   }
 }
 
-Json Report(const Audit& audit, bool complete) {
+Json AuditJson(const Audit& audit, bool complete) {
   Json json = {{"ok", audit.problems.empty()}, {"complete", complete}};
   if (const auto& state = audit.state) {
-    json["matches"] = state->tournament->matches();
-    json["digest"] = ToHex(state->tournament->digest());
-    json["seal"] = ToHex(state->file.seal());
-    json["commitment"] = ToHex(state->plan->commitment);
+    const Json summary = ToJson(MakeReport(*state, {}).summary());
+    for (const char* field : {"matches", "digest", "seal", "commitment"})
+      json[field] = summary[field];
     json["beacon"] = state->plan->header.beacon();
   }
   for (const Problem& problem : audit.problems) {
@@ -94,7 +93,7 @@ absl::StatusOr<int> Verify(const Arguments& arguments) {
     CheckPublished(*audit.state, seal, commitment, audit.problems);
   }
   if (arguments.Switch("json")) {
-    std::cout << Dump(Report(audit, complete)) << "\n";
+    std::cout << Dump(AuditJson(audit, complete)) << "\n";
   } else {
     PrintText(audit);
   }

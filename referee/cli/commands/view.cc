@@ -1,11 +1,11 @@
 #include <filesystem>
 #include <iostream>
 
-#include "referee/cli/command.h"
-#include "referee/cli/stop_signals.h"
-#include "referee/log/disk_folder.h"
-#include "referee/text/display.h"
-#include "replay/site/folder_archive.h"
+#include "referee/cli/commands/stop_signals.h"
+#include "referee/cli/flags/command.h"
+#include "referee/platform/text/display.h"
+#include "referee/play/log/disk_folder.h"
+#include "replay/site/folder_reader.h"
 #include "replay/site/http_server.h"
 #include "replay/site/routes.h"
 
@@ -19,12 +19,12 @@ absl::StatusOr<int> ServePages(const Arguments& arguments) {
   const std::string path = arguments.Text("folder");
   ASSIGN_OR_RETURN(auto folder, DiskFolder::Open(path));
   std::error_code error;
-  const auto archive = OpenFolderArchive(
+  const auto reader = OpenFolderReader(
       std::move(folder), std::filesystem::canonical(path, error).filename());
-  RETURN_IF_ERROR(At(path, archive.status()));
-  const auto find =
-      [&](const std::string& id) -> absl::StatusOr<std::shared_ptr<Archive>> {
-    if (id == kLocalId) return *archive;
+  RETURN_IF_ERROR(At(path, reader.status()));
+  const auto find = [&](const std::string& id)
+      -> absl::StatusOr<std::shared_ptr<TournamentReader>> {
+    if (id == kLocalId) return *reader;
     return absl::NotFoundError("there is no tournament " + Quoted(id));
   };
   const Site site = {{{"tournament", kLocalId}}, find};

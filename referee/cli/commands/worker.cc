@@ -1,17 +1,17 @@
-#include "referee/worker/worker.h"
+#include "referee/service/worker/worker.h"
 
 #include <iostream>
 
-#include "referee/chance/secret.h"
-#include "referee/cli/command.h"
-#include "referee/cli/remote.h"
-#include "referee/cli/stop_signals.h"
-#include "referee/client/remote_foreman.h"
-#include "referee/sandbox/sandbox.h"
-#include "referee/server/data_folder.h"
-#include "referee/server/telemetry.h"
-#include "referee/system/files.h"
-#include "replay/json.h"
+#include "referee/agents/sandbox/sandbox.h"
+#include "referee/cli/commands/stop_signals.h"
+#include "referee/cli/flags/command.h"
+#include "referee/cli/remote/remote.h"
+#include "referee/platform/system/files.h"
+#include "referee/platform/system/random.h"
+#include "referee/service/client/remote_lease_server.h"
+#include "referee/service/server/data_folder.h"
+#include "referee/service/server/telemetry.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {
@@ -19,8 +19,8 @@ namespace {
 absl::StatusOr<int> Work(const Arguments& arguments) {
   const StopSignals signals;
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
-  RemoteForeman foreman(*client);
-  RETURN_IF_ERROR(foreman.CheckToken());
+  RemoteLeaseServer server(*client);
+  RETURN_IF_ERROR(server.CheckToken());
   const TemporaryPath temporary("unoref-worker-" + RandomId());
   ASSIGN_OR_RETURN(
       const DataFolder data,
@@ -30,10 +30,10 @@ absl::StatusOr<int> Work(const Arguments& arguments) {
   if (!sandbox.ok())
     LogTrouble(At("this worker plays only built-in bots", sandbox));
 
-  AgentCache cache(data.cache());
+  BuildCache cache(data.cache());
   std::atomic<bool> refused = false;
   auto worker = std::make_unique<Worker>(
-      foreman, cache, sandbox.ok(), [&](const absl::Status& trouble) {
+      server, cache, sandbox.ok(), [&](const absl::Status& trouble) {
         LogTrouble(trouble);
         if (absl::IsUnauthenticated(trouble) && !refused.exchange(true))
           kill(getpid(), SIGTERM);

@@ -1,5 +1,4 @@
 // What surrounds every page: the bar at the top, and a place for notices.
-import { fourSymbols } from "../cards/drawing";
 import { link } from "./address";
 import { offline } from "./api";
 import { assign, type Child, fill, h, svg } from "./dom";
@@ -10,8 +9,8 @@ const trail = h("nav", { class: "trail", "aria-label": "Breadcrumbs" });
 const notice = h("p", { class: "notice", role: "alert" });
 
 /** Builds the shell, and gives the element that pages go in. */
-export function startShell(): HTMLElement {
-  const logo = svg("svg", { viewBox: "0 0 48 48", "aria-hidden": "true" }, fourSymbols());
+export function startShell(symbol: Child): HTMLElement {
+  const logo = svg("svg", { viewBox: "0 0 48 48", "aria-hidden": "true" }, symbol);
   const brand = h("a", { class: "brand", href: !offline && "#/" }, logo, "unoref");
   const outlet = h("main", { tabindex: -1 });
   document.body.append(h("header", "bar", brand, menu, trail, themeSwitch()), notice, outlet);

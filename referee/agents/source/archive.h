@@ -1,0 +1,26 @@
+// An agent's folder as one archive.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace unoref {
+
+inline constexpr size_t kMaxUploadSize = size_t{32} << 20;
+
+// A compressed tar of these files in a folder.
+absl::StatusOr<std::string> Pack(const std::string& folder,
+                                 const std::vector<std::string>& paths);
+
+// Takes any bytes at all, and writes only inside the new folder `scratch`.
+// Returns the folder in it that has the agent.toml. Every file may be run, and
+// scripts lose their carriage returns.
+absl::StatusOr<std::filesystem::path> Unpack(
+    absl::string_view upload, const std::filesystem::path& scratch);
+
+}  // namespace unoref

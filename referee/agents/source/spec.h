@@ -1,0 +1,35 @@
+// A SPEC: what kind of agent it names, and how to reach it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "referee/agents/sandbox/program.h"
+#include "referee/agents/source/content_hash.h"
+#include "referee/game/bots/bots.h"
+#include "referee/platform/system/sockets.h"
+
+namespace unoref {
+
+// It has just one of a `command`, a `bot` and an `address`.
+struct Spec : Program {
+  std::string stem;  // What to name the agent after.
+  BuiltinBot bot = nullptr;
+  std::optional<Address> address;
+  FileHashes files;  // Of a folder in a run: those that it must keep to.
+};
+
+// Relative paths and commands start from `directory`. A folder's agent.toml is
+// read now. Text that is no kind of SPEC is NotFound.
+absl::StatusOr<Spec> ParseSpec(absl::string_view text,
+                               const std::string& directory);
+
+// Roughly as a shell splits it, to find the files that it names.
+std::vector<std::string> CommandWords(absl::string_view command);
+
+// Sandboxes each agent that the referee starts, out of sight of the others.
+void PutInSandboxes(std::vector<Spec>& specs);
+
+}  // namespace unoref

@@ -1,0 +1,37 @@
+// Brings agents up, in the same way for a run, a lease and a check.
+
+#pragma once
+
+#include "absl/functional/function_ref.h"
+#include "referee/agents/transport/connection_pool.h"
+#include "referee/play/match/agent_set.h"
+namespace unoref {
+
+class AgentLauncher {
+ public:
+  static absl::StatusOr<AgentLauncher> Make(std::vector<Endpoint> endpoints);
+
+  // The AgentSet that is made of these two starts the agents, and must not
+  // outlive this.
+  const std::vector<Entrant>& entrants() const { return entrants_; }
+  Network* network() const { return pool_.get(); }
+
+  // As ConnectionPool's. Check it after each Listen.
+  absl::Status status() const {
+    return pool_ ? pool_->status() : absl::OkStatus();
+  }
+
+  // Listens until each agent is up or retired, or `go_on` says no.
+  absl::Status AwaitStart(AgentSet& agents,
+                          absl::FunctionRef<bool()> go_on) const;
+
+  // InvalidArgument, with the end of its output, if the agent did not start.
+  absl::Status CheckStarted(const AgentSet& agents, int agent) const;
+
+ private:
+  std::vector<Entrant> entrants_;
+  std::vector<std::string> names_;
+  std::unique_ptr<ConnectionPool> pool_;  // Null if all are built in.
+};
+
+}  // namespace unoref

@@ -1,0 +1,280 @@
+#include "referee/agents/transport/connection_pool.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "referee/agents/source/changes.h"
+#include "referee/agents/transport/connection.h"
+#include "referee/agents/transport/start_grpc.h"
+#include "referee/agents/transport/started_agent.h"
+#include "referee/platform/status.h"
+#include "referee/platform/system/capped_output.h"
+#include "referee/platform/system/shortage.h"
+#include "referee/platform/text/display.h"
+
+namespace unoref {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::steady_clock;
+
+constexpr milliseconds kProbeInterval(4);
+constexpr milliseconds kRedialInterval(100);
+// At the end, agents have this long for each call, and for them all.
+constexpr milliseconds kGoodbyeSilence(500);
+constexpr milliseconds kGoodbyeTime(2000);
+constexpr milliseconds kWatchInterval(1000);
+
+class GrpcConnectionPool final : public ConnectionPool {
+ public:
+  explicit GrpcConnectionPool(std::vector<Endpoint> endpoints)
+      : links_(endpoints.size()) {
+    for (size_t i = 0; i < endpoints.size(); ++i) {
+      links_[i].endpoint = std::move(endpoints[i]);
+    }
+  }
+
+  ~GrpcConnectionPool() override {
+    for (Link& link : links_) {
+      link.listener = nullptr;
+      if (Sandbox* sandbox = link.sandbox()) sandbox->SetAsked(true);
+      if (link.connection) link.connection->SayGoodbye();
+    }
+    const auto busy = [](const Link& link) {
+      return link.connection && link.connection->busy();
+    };
+    const auto deadline = steady_clock::now() + kGoodbyeTime;
+    while (std::ranges::any_of(links_, busy) &&
+           steady_clock::now() < deadline && RunCompletion(kGoodbyeSilence)) {
+    }
+    for (int agent = 0; agent < std::ssize(links_); ++agent) Disconnect(agent);
+    queue_.Shutdown();
+    void* tag = nullptr;
+    for (bool ok = false; queue_.Next(&tag, &ok);) {
+      delete static_cast<Completion*>(tag);
+    }
+  }
+
+  void Connect(int agent, Listener& listener) override {
+    Disconnect(agent);
+    links_[agent].listener = &listener;
+    links_[agent].next_try = steady_clock::now();
+    connecting_.push_back(agent);
+  }
+
+  void Disconnect(int agent) override {
+    Link& link = links_[agent];
+    if (link.connection) std::exchange(link.connection, nullptr)->Close();
+    if (link.started) link.started->process().Stop();
+    link.stopping = link.started.has_value();
+    std::erase(connecting_, agent);
+  }
+
+  void Send(int agent, absl::string_view batch) override {
+    links_[agent].connection->Send(batch);
+  }
+
+  void SetAsked(int agent, bool asked) override {
+    if (Sandbox* sandbox = links_[agent].sandbox()) sandbox->SetAsked(asked);
+  }
+
+  bool MachineAtFault(int agent) override {
+    return !MachineIsWell(links_[agent].connection ? kRoomToRun : kRoomToStart);
+  }
+
+  void Poll(Duration wait) override {
+    WatchMachine();
+    for (const int agent : std::vector(connecting_)) TryToConnect(agent);
+    MeterCpu();
+    // One look may read only one socket, and find nothing in it for us. With no
+    // time to wait a clock may be about to run out, so all must be read.
+    const size_t looks = wait > Duration::zero() ? 1 : links_.size() + 2;
+    // An agent that never stops sending must not keep the referee here.
+    size_t budget = 64 * links_.size();
+    for (size_t empty = 0; empty < looks && budget > 0;) {
+      heard_ = false;
+      if (RunCompletion(wait)) {
+        --budget;
+        if (heard_) wait = Duration::zero();
+      } else {
+        ++empty;
+      }
+    }
+  }
+
+  std::string Diagnostics(int agent) const override {
+    const Link& link = links_[agent];
+    if (link.output.valid()) return LastOutput(link.output.get());
+    return link.dial_error.empty() ? "" : "\n  | " + Printable(link.dial_error);
+  }
+
+  const absl::Status& status() const override { return status_; }
+
+ private:
+  struct Link {
+    Endpoint endpoint;
+    Listener* listener = nullptr;
+    Descriptor output;
+    std::optional<StartedAgent> started;
+    bool stopping = false;  // `started` must be gone before the next one.
+    std::shared_ptr<Connection> connection;
+    steady_clock::time_point next_try;
+    std::string dial_error;
+    std::optional<ChangeWatch> changes;  // From its first start.
+
+    Sandbox* sandbox() { return started ? started->sandbox() : nullptr; }
+  };
+
+  bool MachineIsWell(const Headroom& wanted) {
+    if (status_.ok()) status_ = CheckHeadroom(wanted);
+    return status_.ok();
+  }
+
+  void WatchMachine() {
+    const auto now = steady_clock::now();
+    if (now < next_watch_) return;
+    next_watch_ = now + kWatchInterval;
+    oom_.Tick();
+    // With no file or port to dial with, nothing fails: it only waits.
+    if (!connecting_.empty()) MachineIsWell(kRoomToRun);
+  }
+
+  void MeterCpu() {
+    for (Link& link : links_) {
+      Sandbox* sandbox = link.sandbox();
+      if (sandbox && link.connection && sandbox->MeterCpu()) {
+        link.listener->OnNotice(
+            "burns processor time beyond its decisions; it is now paused "
+            "between them");
+      }
+    }
+  }
+
+  bool RunCompletion(Duration wait) {
+    const gpr_timespec deadline =
+        wait > Duration::zero()
+            ? gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                           gpr_time_from_nanos(wait.count(), GPR_TIMESPAN))
+            : gpr_inf_past(GPR_CLOCK_MONOTONIC);
+    void* tag = nullptr;
+    bool ok = false;
+    if (queue_.AsyncNext(&tag, &ok, deadline) !=
+        grpc::CompletionQueue::GOT_EVENT) {
+      return false;
+    }
+    (*std::unique_ptr<Completion>(static_cast<Completion*>(tag)))(ok);
+    return true;
+  }
+
+  // Takes the next step, if it is due: wait for the old process, start the new
+  // one, see where it listens, dial.
+  void TryToConnect(int agent) {
+    Link& link = links_[agent];
+    const Spec& spec = link.endpoint.spec;
+    if (steady_clock::now() < link.next_try || !status_.ok()) return;
+    link.next_try = steady_clock::now() + kProbeInterval;
+    if (spec.address) return Dial(agent, {*spec.address});
+    if (!link.started) {
+      const absl::Status started = Start(link);
+      if (started.ok() || !MachineIsWell(kRoomToStart)) return;
+      if (!absl::IsInvalidArgument(started)) return status_.Update(started);
+      return Lose(agent, {std::string(started.message())});
+    }
+    if (const auto exit = link.started->process().ExitStatus()) {
+      if (std::exchange(link.stopping, false)) return link.started.reset();
+      return OnEarlyExit(agent, *exit);
+    }
+    if (link.stopping) return;
+    if (auto target = link.started->FindTarget())
+      Dial(agent, *std::move(target));
+  }
+
+  void OnEarlyExit(int agent, int exit_status) {
+    Link& link = links_[agent];
+    std::string reason = DescribeExit(exit_status);
+    if (Sandbox* sandbox = link.sandbox()) {
+      status_.Update(sandbox->CheckStarted());
+      if (!status_.ok()) return;
+      reason += SandboxHint(link.endpoint.spec);
+    }
+    Lose(agent, {reason});
+  }
+
+  void Lose(int agent, Loss loss) {
+    std::erase(connecting_, agent);
+    heard_ = true;
+    Link& link = links_[agent];
+    if (link.listener == nullptr) return;
+    Sandbox* sandbox = link.sandbox();
+    if (const auto breach = sandbox ? sandbox->breach() : std::nullopt) {
+      loss.reason = *breach;
+    } else if (!loss.garbled) {
+      if (link.started) status_.Update(oom_.Check());
+      if (!MachineIsWell(link.started ? kRoomToStart : kRoomToRun)) return;
+    }
+    link.listener->OnDown(loss);
+  }
+
+  static absl::Status Start(Link& link) {
+    if (link.changes) {
+      ASSIGN_OR_RETURN(const std::string notice, link.changes->Check());
+      if (!notice.empty()) link.listener->OnNotice(notice);
+    } else {
+      link.changes.emplace(link.endpoint.spec);
+    }
+    const std::string& path = link.endpoint.output_path;
+    if (!path.empty() && !link.output.valid()) {
+      link.output =
+          Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+      if (!link.output.valid()) return SystemError("write", path);
+    }
+    ASSIGN_OR_RETURN(link.started, StartedAgent::Start(link.endpoint.spec,
+                                                       link.output.get()));
+    return absl::OkStatus();
+  }
+
+  void Dial(int agent, Target target) {
+    Link& link = links_[agent];
+    std::erase(connecting_, agent);
+    const auto tell = [this, &link](auto method) {
+      return [this, &link, method](const auto& news) {
+        heard_ = true;
+        if (link.listener != nullptr) (link.listener->*method)(news);
+      };
+    };
+    const auto try_later = [this, agent, &link](const std::string& cause) {
+      link.dial_error = cause;
+      link.next_try = steady_clock::now() + kRedialInterval;
+      connecting_.push_back(agent);
+    };
+    link.connection = std::make_shared<Connection>(
+        std::move(target), queue_,
+        Connection::Handlers{
+            tell(&Listener::OnUp), tell(&Listener::OnAnswers),
+            [this, agent](const Loss& loss) { Lose(agent, loss); }, try_later});
+    link.connection->Greet();
+  }
+
+  grpc::CompletionQueue queue_;
+  std::vector<Link> links_;
+  std::vector<int> connecting_;
+
+  bool heard_ = false;
+  OomWatch oom_;
+  steady_clock::time_point next_watch_;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<ConnectionPool>> ConnectionPool::Make(
+    std::vector<Endpoint> endpoints) {
+  // gRPC aborts if it cannot have its files and threads.
+  RETURN_IF_ERROR(CheckHeadroom(kRoomToStart));
+  StartGrpc();
+  return std::make_unique<GrpcConnectionPool>(std::move(endpoints));
+}
+
+}  // namespace unoref

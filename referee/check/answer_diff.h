@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <ostream>
+#include <string>
+
+#include "referee/check/standalone_agent.h"
+#include "replay/transcript/transcript.h"
+
+namespace unoref {
+
+// Puts each of a seat's recorded decisions to the agent `name`, and tells where
+// it answers differently. The match goes on as it was recorded.
+std::unique_ptr<Transcript> AnswerDiff(std::unique_ptr<StandaloneAgent> agent,
+                                       const std::string& name, Seat seat,
+                                       bool json, std::ostream& out);
+
+}  // namespace unoref

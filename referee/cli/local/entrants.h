@@ -1,0 +1,37 @@
+// From `[NAME=]SPEC` to agents that are named, built and ready to start.
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "referee/agents/source/spec.h"
+#include "referee/cli/flags/arguments.h"
+#include "referee/play/tournament/names.h"
+#include "referee/play/tournament/plan.h"
+
+namespace unoref {
+
+// Checks each SPEC, and gives its agent a name of its own.
+absl::StatusOr<AgentList> ReadAgents(const std::vector<Value>& values);
+
+// Reads the SPECs of a header, with the agents' names as their stems. Where the
+// folder that one started from is gone, as on another machine, it starts from
+// the current one.
+absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header);
+
+// Runs the `build` of each folder that has one, unless it is unchanged. First
+// it tries the sandbox, if any agent needs one.
+absl::Status BuildAgents(const std::vector<Spec>& specs);
+
+// For one agent outside a run: the first two steps, and all three.
+absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox);
+absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox);
+
+// A folder or an archive, as it goes to a server. It says what it leaves out.
+absl::StatusOr<std::string> PackAgent(const std::string& path);
+
+// The number of each agent that an `--agent NAME` picks from a run.
+absl::StatusOr<std::vector<int>> ReadAgentFlags(const Arguments& arguments,
+                                                const Plan& plan);
+
+}  // namespace unoref

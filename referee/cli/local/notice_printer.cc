@@ -1,0 +1,38 @@
+#include "referee/cli/local/notice_printer.h"
+
+#include "absl/strings/str_cat.h"
+#include "referee/platform/system/capped_output.h"
+#include "referee/platform/text/display.h"
+
+namespace unoref {
+
+void NoticePrinter::Tell(const std::vector<AgentNotice>& notices) {
+  for (const auto& [agent, text, note] : notices) {
+    // A bot that crashes without end need not fill the screen.
+    const int count = ++counts_[agent];
+    if (count > 5 && !text.ends_with("retired")) continue;
+    std::string message =
+        absl::StrCat("Agent ", plan_.name(agent), " ", Printable(text));
+    const std::string path = count == 1 ? outputs_[agent] : "";
+    if (!path.empty()) absl::StrAppend(&message, " (its output: ", path, ")");
+    progress_.Say(message + OutputAbout(path, note));
+  }
+}
+
+void NoticePrinter::TellAtEnd(const AgentSet& agents) const {
+  for (int agent = 0; agent < plan_.agents(); ++agent) {
+    const AgentSupervisor* supervisor = agents.supervisor(agent);
+    if (supervisor != nullptr && supervisor->dropped() > 0) {
+      progress_.Say(absl::StrCat(
+          "Dropped ", Count(supervisor->dropped(), "answer"), " from ",
+          plan_.name(agent), ": late, repeated or with an unknown id"));
+    }
+    if (counts_.contains(agent)) continue;
+    if (const std::string lines = FirstException(outputs_[agent]);
+        !lines.empty()) {
+      progress_.Say("Agent " + plan_.name(agent) + " printed:" + lines);
+    }
+  }
+}
+
+}  // namespace unoref

@@ -1,0 +1,158 @@
+#include "referee/cli/local/settings.h"
+
+#include <filesystem>
+#include <iostream>
+
+#include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
+#include "referee/platform/system/files.h"
+#include "referee/platform/system/random.h"
+#include "referee/platform/text/display.h"
+#include "referee/platform/text/parse.h"
+#include "referee/play/tournament/plan.h"
+
+namespace unoref {
+namespace {
+
+using enum Flag::Type;
+using std::chrono::microseconds;
+
+absl::Status ApplyRule(const Value& rule, Options& options) {
+  const size_t equals = rule.text.find('=');
+  return At(rule.place,
+            equals == std::string::npos
+                ? BadInput(Quoted(rule.text),
+                           " is not KEY=VALUE, such as stacking=mixed")
+                : SetOption(options, rule.text.substr(0, equals),
+                            rule.text.substr(equals + 1)));
+}
+
+absl::StatusOr<Options> ReadRules(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(Options options, arguments.Read("rules", "classic", Preset));
+  for (const Value& rule : arguments.All("rule")) {
+    RETURN_IF_ERROR(ApplyRule(rule, options));
+  }
+  for (const Value& rule : arguments.All("rule")) {
+    Options again = options;
+    RETURN_IF_ERROR(ApplyRule(rule, again));
+    if (rule.place == "--rule" && again != options) {
+      std::cerr << "--rule is given twice; a later one replaces "
+                << Quoted(rule.text) << "\n";
+    }
+  }
+  return options;
+}
+
+absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
+  const absl::StatusOr<std::string> text = ReadTextFile(path, 4096);
+  absl::StatusOr<Secret> secret =
+      text.ok() ? At(path + " is not a secret", ParseHash(*text))
+                : text.status();
+  if (secret.ok()) return secret;
+  std::error_code error;
+  return BadInput(
+      secret.status().message(), "; make one with: unoref secret ",
+      std::filesystem::exists(path, error) ? "NEW_FILE" : ShellWord(path));
+}
+
+absl::StatusOr<Secret> ReadSecret(const Arguments& arguments) {
+  const Value* seed = arguments.Find("seed");
+  const Value* file = arguments.Find("secret-file");
+  if (seed != nullptr && file != nullptr) {
+    return BadInput("--seed is for practice and --secret-file for a contest; ",
+                    "give only one");
+  }
+  if (seed != nullptr) return SecretFromSeed(seed->text);
+  if (file == nullptr) return FreshSecret();
+  return At(file->place, ReadSecretFile(file->path()));
+}
+
+absl::StatusOr<microseconds> ParsePositive(const std::string& text) {
+  ASSIGN_OR_RETURN(const auto duration, ParseDuration(text));
+  if (duration.count() > 0) return duration;
+  return BadInput(Quoted(text), " is too short; it must be at least 1us");
+}
+
+}  // namespace
+
+Flag MoveTimeFlag() {
+  return {"move-time", kText, "TIME", "The time for one decision", "1s"};
+}
+
+Flag StartTimeFlag() {
+  return {"start-time", kText, "TIME", "The time for an agent to come up",
+          "30s"};
+}
+
+Flag SandboxFlag() {
+  return {"sandbox", kSwitch, "", "Shut started agents off from the machine"};
+}
+
+Flag ConcurrencyFlag() {
+  return {"concurrency", kNumber, "N", "The matches in progress at once",
+          "chosen for speed"};
+}
+
+std::vector<Flag> PlayFlags() {
+  return {
+      {"rules", kText, "PRESET", "classic, official or party", "classic"},
+      {"rule", kTable, "KEY=VALUE",
+       "An option to change in the rules; repeat for each"},
+      {"seed", kText, "TEXT",
+       "A seed for practice, which always gives the same deals",
+       "a fresh secret"},
+      {"secret-file", kText, "FILE",
+       "A contest's secret, from `unoref secret`"},
+      {"beacon", kText, "TEXT", "A public value to mix into the secret"},
+      MoveTimeFlag(),
+      StartTimeFlag(),
+      SandboxFlag(),
+      {"strict", kSwitch, "",
+       "Ask each agent one decision at a time, so that each is timed exactly"},
+      {"debug", kSwitch, "",
+       "Stop the clock, play one match at a time, and show the agents' output"},
+      {"fault-limit", kNumber, "N", "The faults that forfeit a match", "10"},
+      {"keep-going", kSwitch, "", "Retire an agent that does not start"},
+      ConcurrencyFlag(),
+      {"dry-run", kSwitch, "", "Say what would be played, and stop"},
+      OutFlag(),
+      JsonFlag(),
+  };
+}
+
+absl::StatusOr<Timing> ReadTiming(const Arguments& arguments, Timing timing) {
+  if (arguments.Switch("strict")) timing.strict = true;
+  for (const auto& [flag, time] : {std::pair("move-time", &timing.move_time),
+                                   {"start-time", &timing.start_time}}) {
+    if (!arguments.Has(flag)) continue;
+    ASSIGN_OR_RETURN(*time, arguments.Read(flag, "", ParsePositive));
+  }
+  if (!arguments.Switch("debug")) return timing;
+  timing.move_time = {};
+  arguments.SayUnused("move-time", "--debug stops the clock");
+  arguments.SayUnused("start-time", "--debug stops the clock");
+  arguments.SayUnused("concurrency", "--debug plays one match at a time");
+  return timing;
+}
+
+absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
+                                            const std::vector<Value>& agents) {
+  RunSettings settings;
+  ASSIGN_OR_RETURN(settings.options, ReadRules(arguments));
+  ASSIGN_OR_RETURN(settings.fault_limit,
+                   arguments.Int("fault-limit", 1, kMaxFaultLimit, 0));
+  ASSIGN_OR_RETURN(settings.timing, ReadTiming(arguments));
+  ASSIGN_OR_RETURN(const Secret secret, ReadSecret(arguments));
+  settings.secret = std::string(Bytes(secret));
+  settings.beacon = arguments.Text("beacon");
+  settings.keep_going = arguments.Switch("keep-going");
+  settings.sandbox = arguments.Switch("sandbox");
+  ASSIGN_OR_RETURN(settings.agents, ReadAgents(agents));
+  return settings;
+}
+
+absl::StatusOr<int> ReadConcurrency(const Arguments& arguments) {
+  return arguments.Int("concurrency", 1, kMaxConcurrency, 0);
+}
+
+}  // namespace unoref

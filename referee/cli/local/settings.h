@@ -1,0 +1,29 @@
+// The flags that `run` and `compare` share, and the settings that they make.
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "referee/cli/flags/arguments.h"
+#include "referee/play/tournament/plan.h"
+#include "referee/play/tournament/run_settings.h"
+
+namespace unoref {
+
+std::vector<Flag> PlayFlags();
+Flag MoveTimeFlag();
+Flag StartTimeFlag();
+Flag SandboxFlag();
+Flag ConcurrencyFlag();
+
+absl::StatusOr<Timing> ReadTiming(const Arguments& arguments,
+                                  Timing timing = kDefaultTiming);
+
+// Everything but the schedule.
+absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
+                                            const std::vector<Value>& agents);
+
+// 0 leaves the choice to the driver.
+absl::StatusOr<int> ReadConcurrency(const Arguments& arguments);
+
+}  // namespace unoref

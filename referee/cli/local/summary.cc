@@ -1,0 +1,68 @@
+#include "referee/cli/local/summary.h"
+
+#include <iostream>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "referee/platform/text/display.h"
+#include "replay/results/results.h"
+#include "replay/results/summary_text.h"
+#include "replay/transcript/json.h"
+
+namespace unoref {
+namespace {
+
+std::string CsvCell(const Json& value) {
+  if (!value.is_string()) return Dump(value);
+  // Names and SPECs hold no comma or quote, but a spreadsheet would take one
+  // that starts with a minus for a formula.
+  const auto text = value.get<std::string>();
+  return absl::StartsWith(text, "-") ? "'" + text : text;
+}
+
+std::string Csv(const Json& rows) {
+  std::vector<std::string> cells;
+  for (const auto& column : rows[0].items()) cells.push_back(column.key());
+  std::string csv = absl::StrJoin(cells, ",") + "\r\n";
+  for (const Json& row : rows) {
+    cells.clear();
+    for (const Json& value : row) cells.push_back(CsvCell(value));
+    csv += absl::StrJoin(cells, ",") + "\r\n";
+  }
+  // Excel reads a file as UTF-8 only after a byte order mark.
+  const bool ascii =
+      std::ranges::all_of(csv, [](char c) { return (c & 0x80) == 0; });
+  return ascii ? csv : "\xEF\xBB\xBF" + csv;
+}
+
+std::string NextSteps(const RunState& state, const std::string& folder) {
+  const std::string path = Printable(ShellWord(folder));
+  std::string text;
+  if (!state.file.matches_hash()) {
+    text = "The run is unfinished. To go on: unoref resume " + path + "\n";
+  }
+  if (const auto& fault = state.tournament->first_fault()) {
+    absl::StrAppend(&text, "\nThe first fault was by ",
+                    state.plan->name(fault->agent),
+                    ". To see it:\n  unoref replay ", path, " --match ",
+                    fault->match, "\n");
+  }
+  return text;
+}
+
+}  // namespace
+
+void PrintSummary(RunState& state, const std::string& folder,
+                  const Arguments& arguments) {
+  state.tournament->CountStragglers();
+  const Report report = MakeReport(state, Standings(*state.tournament));
+  if (arguments.Switch("csv")) {
+    std::cout << Csv(ToJson(report.summary())["standings"]);
+  } else if (arguments.Switch("json")) {
+    std::cout << Dump(ToJson(report.summary())) << "\n";
+  } else {
+    std::cout << SummaryText(report) << NextSteps(state, folder);
+  }
+}
+
+}  // namespace unoref

@@ -1,0 +1,16 @@
+// The summary that `run`, `compare`, `resume`, `standings` and `merge` print.
+#pragma once
+
+#include <string>
+
+#include "referee/cli/flags/arguments.h"
+#include "referee/play/tournament/run.h"
+
+namespace unoref {
+
+// As text, or as the switch "json" or "csv" asks. The state takes no more
+// results afterwards.
+void PrintSummary(RunState& state, const std::string& folder,
+                  const Arguments& arguments);
+
+}  // namespace unoref

@@ -1,0 +1,53 @@
+// How the driver reaches agents that are not built in. One thread uses it.
+#pragma once
+
+#include <string>
+
+#include "referee/play/match/clock.h"
+#include "referee/play/wire/convert.h"
+
+namespace unoref {
+
+inline constexpr int kMaxMessageSize = 1 << 20;
+inline constexpr int kMaxCapacity = 4096;
+
+// Why a connection is over.
+struct Loss {
+  std::string reason;
+  // The agent sent something that cannot be read, rather than going away.
+  bool garbled = false;
+};
+
+class Network {
+ public:
+  // Hears of one agent.
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    virtual void OnUp(int capacity) = 0;
+    virtual void OnAnswers(const wire::PlayResponse& answers) = 0;
+    // Nothing more is heard of the agent until it is connected again.
+    virtual void OnDown(const Loss& loss) = 0;
+    // Trouble that costs no decision, as a clause that follows its name.
+    virtual void OnNotice(const std::string& text) = 0;
+  };
+
+  virtual ~Network() = default;
+
+  // Starts or dials the agent, having ended any earlier process and connection.
+  // None of these three blocks, and a listener may call them.
+  virtual void Connect(int agent, Listener& listener) = 0;
+  virtual void Disconnect(int agent) = 0;
+  // Sends an encoded PlayRequest. The agent must be up.
+  virtual void Send(int agent, absl::string_view batch) = 0;
+  // Says whether the agent owes an answer, for those who watch what it uses.
+  virtual void SetAsked(int /*agent*/, bool /*asked*/) {}
+  // Asked before an agent is blamed for being late. True if the machine is at
+  // fault, and then the run must stop.
+  virtual bool MachineAtFault(int /*agent*/) { return false; }
+
+  // Waits up to `wait` for news, and tells the listeners of all of it.
+  virtual void Poll(Duration wait) = 0;
+};
+
+}  // namespace unoref

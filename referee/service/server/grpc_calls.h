@@ -1,0 +1,19 @@
+// Each gRPC call, and the part of the server that answers.
+#pragma once
+
+#include <grpcpp/server_builder.h>
+
+#include <memory>
+#include <vector>
+
+#include "referee/service/server/service.h"
+
+namespace unoref {
+
+// Each call in progress takes a thread.
+inline constexpr int kMaxCalls = 1024;
+
+// Those of service.proto and of worker.proto.
+std::vector<std::unique_ptr<grpc::Service>> MakeGrpcCalls(Service& service);
+
+}  // namespace unoref

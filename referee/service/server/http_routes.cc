@@ -1,0 +1,123 @@
+#include "referee/service/server/http_routes.h"
+
+#include "absl/strings/str_join.h"
+#include "referee/service/server/database_reader.h"
+#include "referee/service/server/telemetry.h"
+#include "replay/site/paging.h"
+#include "replay/site/routes.h"
+#include "replay/transcript/json.h"
+
+namespace unoref {
+namespace {
+
+template <typename Response>
+absl::StatusOr<HttpResponse> AsJson(const absl::StatusOr<Response>& response) {
+  RETURN_IF_ERROR(ForCaller(response.status()));
+  return HttpResponse::Of(ToJson(*response));
+}
+
+using Answer = absl::StatusOr<HttpResponse>;
+
+Answer PostAgent(Service& service, const Caller& caller,
+                 const HttpRequest& http) {
+  api::SubmitAgentRequest request;
+  request.set_name(http.path[2]);
+  request.set_request_id(http.Text("request_id"));
+  HttpResponse accepted;
+  accepted.take_body = [&service, caller, request](std::string body) mutable {
+    request.set_upload(std::move(body));
+    const auto response = service.agents.Submit(caller, request);
+    Log("upload", {{"user", caller.name},
+                   {"name", request.name()},
+                   {"agent", response.ok() ? response->agent() : ""},
+                   {"error", std::string(response.status().message())}});
+    return AsJson(response);
+  };
+  return accepted;
+}
+
+Answer GetLogs(Service& service, const Caller& caller,
+               const HttpRequest& http) {
+  api::GetLogsRequest request;
+  request.set_agent(http.path[2]);
+  return AsJson(service.agents.Logs(caller, request));
+}
+
+Answer GetVersions(Service& service, const Caller& /*caller*/,
+                   const HttpRequest& http) {
+  ASSIGN_OR_RETURN(auto request, Paged<api::ListVersionsRequest>(http));
+  request.set_name(http.path[2]);
+  return AsJson(service.agents.Versions(request));
+}
+
+Answer GetAgents(Service& service, const Caller& /*caller*/,
+                 const HttpRequest& http) {
+  ASSIGN_OR_RETURN(const auto request, Paged<api::ListAgentsRequest>(http));
+  return AsJson(service.agents.List(request));
+}
+
+Answer GetTournaments(Service& service, const Caller& /*caller*/,
+                      const HttpRequest& http) {
+  ASSIGN_OR_RETURN(auto request, Paged<api::ListTournamentsRequest>(http));
+  ASSIGN_OR_RETURN(const bool ladder, http.Switch("ladder"));
+  request.set_agent(http.Text("agent"));
+  request.set_ladder(ladder);
+  return AsJson(service.tournaments.List(request));
+}
+
+Answer GetLadder(Service& service, const Caller& /*caller*/,
+                 const HttpRequest& /*http*/) {
+  return AsJson(service.ladder.Get());
+}
+
+// The pages, and the routes that `view` has too.
+Answer GetSite(Service& service, const Caller& /*caller*/,
+               const HttpRequest& http) {
+  const auto find = [&](const std::string& id) {
+    return OpenDatabaseReader(service.database, service.scheduler, id);
+  };
+  return Site{{{"service", true}}, find}(http);
+}
+
+struct Route {
+  const char* method;  // The call whose access it has.
+  Answer (*answer)(Service&, const Caller&, const HttpRequest&);
+};
+
+absl::StatusOr<Route> FindRoute(const HttpRequest& http) {
+  std::vector<std::string> parts = http.path;
+  if (parts.size() > 2 && parts[1] == "agents") parts[2] = "*";
+  const std::string path = absl::StrJoin(parts, "/");
+  if (http.is_post) {
+    if (path == "api/agents/*") return Route{"SubmitAgent", PostAgent};
+    return absl::UnimplementedError("POST is only for /api/agents/NAME");
+  }
+  if (path == "api/agents/*/logs") return Route{"GetLogs", GetLogs};
+  if (path == "api/agents/*") return Route{"ListVersions", GetVersions};
+  if (path == "api/agents") return Route{"ListAgents", GetAgents};
+  if (path == "api/tournaments")
+    return Route{"ListTournaments", GetTournaments};
+  if (path == "api/ladder") return Route{"GetLadder", GetLadder};
+  return Route{"GetTournament", GetSite};
+}
+
+}  // namespace
+
+absl::StatusOr<HttpResponse> AnswerWeb(Service& service,
+                                       const HttpRequest& http) {
+  const std::string path = http.is_post ? "" : absl::StrJoin(http.path, "/");
+  if (path == "metrics")
+    return HttpResponse{"text/plain; version=0.0.4", MetricsText()};
+  if (path == "healthz") {
+    if (service.healthy && !service.stopping)
+      return HttpResponse::Of({{"ok", true}});
+    return absl::UnavailableError(
+        "the database does not answer, or the server is stopping");
+  }
+  ASSIGN_OR_RETURN(const Route route, FindRoute(http));
+  ASSIGN_OR_RETURN(const Caller caller,
+                   service.users.Admit(http.authorization, route.method));
+  return route.answer(service, caller, http);
+}
+
+}  // namespace unoref

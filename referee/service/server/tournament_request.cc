@@ -1,0 +1,150 @@
+#include "referee/service/server/tournament_request.h"
+
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "referee/platform/system/random.h"
+#include "referee/platform/text/display.h"
+#include "referee/play/tournament/format.h"
+#include "referee/play/tournament/names.h"
+#include "referee/play/tournament/plan.h"
+#include "referee/service/server/scheduler.h"
+
+namespace unoref {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kMaxBeaconSize = 1024;
+
+void Enter(const storage::Version& version, stored::Agent& agent) {
+  agent.set_spec(version.spec());
+  agent.set_version(version.about.version());
+  agent.set_content_hash(version.upload_hash);
+}
+
+// Returns what to name the agent after.
+absl::StatusOr<std::string> Resolve(const Caller& caller, const Agents& agents,
+                                    stored::Agent& agent) {
+  const std::string text(absl::StripAsciiWhitespace(agent.spec()));
+  if (text.find_first_of(":/") == std::string::npos) {
+    ASSIGN_OR_RETURN(const storage::Version version, agents.Find(text));
+    RETURN_IF_ERROR(agents.CheckAvailable(version));
+    Enter(version, agent);
+    return version.about.name();
+  }
+  const bool builtin = absl::StartsWithIgnoreCase(text, "builtin:");
+  if (absl::StartsWithIgnoreCase(text, "cmd:") ||
+      !absl::StrContains(text, ':')) {
+    return BadInput(
+        Quoted(text),
+        ": a server runs no command or folder; enter it with unoref submit");
+  }
+  if (!builtin && !caller.administrator()) {
+    return absl::PermissionDeniedError(
+        Quoted(text) +
+        ": only the administrator may give an address; use unoref connect");
+  }
+  ASSIGN_OR_RETURN(const Spec spec, ParseSpec(text, "/"));
+  if (!spec.command.empty())
+    return BadInput(Quoted(text), ": a server runs no folder");
+  agent.set_spec(builtin ? "builtin:" + spec.stem : text);
+  return spec.stem.empty() ? "agent" : ToAgentName(spec.stem);
+}
+
+absl::StatusOr<AgentList> ResolveAll(
+    const Caller& caller, const api::CreateTournamentRequest& request,
+    const Agents& agents) {
+  if (request.agents_size() > kMaxAgents) {
+    return BadInput("there are ", request.agents_size(),
+                    " agents; the limit is ", WithCommas(kMaxAgents));
+  }
+  AgentList entered;
+  std::vector<std::string> stems;
+  std::set<std::string> specs;
+  for (const std::string& text : request.agents()) {
+    ASSIGN_OR_RETURN(stored::Agent agent, SplitName(text));
+    ASSIGN_OR_RETURN(stems.emplace_back(), Resolve(caller, agents, agent));
+    if (!specs.insert(agent.spec()).second && NeedsOwnWorker(agent)) {
+      return BadInput(
+          Quoted(agent.spec()),
+          " is entered twice, but one process may not hold two seats");
+    }
+    *entered.Add() = std::move(agent);
+  }
+  if (request.all()) {
+    ASSIGN_OR_RETURN(const auto versions, agents.Latest());
+    for (const storage::Version& version : versions) {
+      if (specs.contains(version.spec())) continue;
+      const absl::Status available = agents.CheckAvailable(version);
+      if (!available.ok() && version.about.lent()) continue;
+      RETURN_IF_ERROR(available);
+      Enter(version, *entered.Add());
+      stems.push_back(version.about.name());
+    }
+    if (entered.empty())
+      return BadInput(
+          "--all: no agent on this server can play yet; enter some with unoref "
+          "submit");
+  }
+  NameTheRest(stems, entered);
+  return entered;
+}
+
+absl::StatusOr<Options> ReadOptions(
+    const api::CreateTournamentRequest& request) {
+  ASSIGN_OR_RETURN(
+      Options options,
+      Preset(request.preset().empty() ? "classic" : request.preset()));
+  for (const stored::Option& rule : request.rules()) {
+    RETURN_IF_ERROR(SetOption(options, rule.key(), rule.value()));
+  }
+  RETURN_IF_ERROR(CheckMatchLength(options));
+  return options;
+}
+
+}  // namespace
+
+absl::StatusOr<RunSettings> ReadRequest(
+    const Caller& caller, const api::CreateTournamentRequest& request,
+    const Agents& agents) {
+  const stored::Schedule& given = request.schedule();
+  if (given.has_shard() || given.has_test()) {
+    return BadInput(given.has_shard() ? "--shard" : "a sequential test",
+                    " is not for a server, which plays whole tournaments");
+  }
+  // Other tournaments wait for a worker's slowest match.
+  if (!caller.administrator() && (request.move_time_micros() > 5s / 1us ||
+                                  request.start_time_micros() > 120s / 1us)) {
+    return BadInput(
+        "only the administrator may give a --move-time over 5s, or a "
+        "--start-time over 120s");
+  }
+  if (request.beacon().size() > kMaxBeaconSize) {
+    return BadInput("--beacon: on a server it has at most ", kMaxBeaconSize,
+                    " bytes");
+  }
+  RunSettings settings;
+  ASSIGN_OR_RETURN(settings.options, ReadOptions(request));
+  ASSIGN_OR_RETURN(settings.agents, ResolveAll(caller, request, agents));
+  settings.schedule = given;
+  settings.schedule.DiscardUnknownFields();
+  for (const auto& [micros, time] :
+       {std::pair(request.move_time_micros(), &settings.timing.move_time),
+        {request.start_time_micros(), &settings.timing.start_time}}) {
+    // Plan::Make refuses what is out of range, so this only prevents an
+    // overflow.
+    if (micros != 0)
+      *time = 1us * std::clamp<int64_t>(micros, -(int64_t{1} << 53),
+                                        int64_t{1} << 53);
+  }
+  settings.timing.strict = !request.has_strict() || request.strict();
+  settings.fault_limit = request.fault_limit();
+  settings.secret = request.secret();
+  settings.beacon = request.beacon();
+  settings.keep_going = true;
+  return settings;
+}
+
+}  // namespace unoref

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "referee/play/log/run_file.h"
+#include "referee/play/tournament/run_settings.h"
+#include "referee/service/server/agents.h"
+
+namespace unoref {
+
+// Checks a request against what the caller may ask, and settles each agent's
+// version.
+absl::StatusOr<RunSettings> ReadRequest(
+    const Caller& caller, const api::CreateTournamentRequest& request,
+    const Agents& agents);
+
+}  // namespace unoref

@@ -1,0 +1,166 @@
+#include "referee/service/server/users.h"
+
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "referee/platform/text/display.h"
+#include "referee/play/tournament/names.h"
+#include "referee/service/server/request_id.h"
+#include "replay/site/paging.h"
+
+namespace unoref {
+namespace {
+
+constexpr int kMaxUsersAtOnce = 1000;
+constexpr int kMaxRunningTournaments = 20;
+
+// A token is random, so it needs no salt and no slow hash.
+Hash HashToken(absl::string_view token) {
+  return Hasher("token").Add(token).Finish();
+}
+
+absl::Status CheckAccess(const Caller& caller, Access access) {
+  if (access == Access::kAdministrator) {
+    return absl::PermissionDeniedError("only the administrator may do that");
+  }
+  if (access == Access::kWorker && !caller.worker) {
+    return absl::PermissionDeniedError(
+        "a user's token cannot lease matches; the administrator makes a "
+        "worker's with: unoref user add NAME --worker");
+  }
+  if (access == Access::kUser && caller.worker) {
+    return absl::PermissionDeniedError("a worker's token only plays matches");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Caller::MustOwn(const std::string& owner,
+                             const std::string& what) const {
+  if (administrator() || name == owner) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      absl::StrCat(what, " belongs to ", owner, ", not to ", name));
+}
+
+absl::Status Limits::Check(Transaction& t, const Caller& caller,
+                           int64_t more_bytes, int64_t more_matches) const {
+  ASSIGN_OR_RETURN(const storage::Usage usage,
+                   storage::LockUsage(t, caller.name));
+  if (caller.administrator()) return absl::OkStatus();
+  if (usage.stored_bytes + more_bytes > int64_t{stored_mebibytes} << 20) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("that would take ", caller.name, " past the limit of ",
+                     WithCommas(stored_mebibytes),
+                     " MiB of stored agents and logs; ask the administrator to "
+                     "raise --max-stored"));
+  }
+  if (more_matches > 0 &&
+      (usage.queued_matches + more_matches > queued_matches ||
+       usage.running_tournaments >= kMaxRunningTournaments)) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("that would take ", caller.name, " past the limit of ",
+                     WithCommas(queued_matches), " queued matches, in ",
+                     kMaxRunningTournaments,
+                     " tournaments; lower --matches, wait, or cancel one"));
+  }
+  return absl::OkStatus();
+}
+
+Users::Users(Database& database, const std::string& administrator_token)
+    : database_(database),
+      administrator_hash_(HashToken(administrator_token)),
+      key_(Hasher("token key").Add(administrator_token).Finish()) {}
+
+absl::StatusOr<Caller> Users::Admit(absl::string_view authorization,
+                                    absl::string_view method) const {
+  const Access access = AccessTo(method);
+  if (access == Access::kAnybody) return Caller{};
+  if (!absl::StartsWithIgnoreCase(authorization, "Bearer ")) {
+    return absl::UnauthenticatedError(
+        "this needs a token from the server's administrator, in $UNOREF_TOKEN");
+  }
+  const Hash hash =
+      HashToken(absl::StripAsciiWhitespace(authorization.substr(7)));
+  if (hash == administrator_hash_) return Caller{storage::kAdministrator};
+  ASSIGN_OR_RETURN(const auto user, database_.Fetch([&](Transaction& t) {
+    return storage::FindUser(t, Bytes(hash));
+  }));
+  if (!user || user->revoked()) {
+    return absl::UnauthenticatedError(
+        absl::StrCat("the token is ", user ? "revoked" : "unknown",
+                     "; ask the administrator for a new one"));
+  }
+  Caller caller = {user->name(), user->worker()};
+  RETURN_IF_ERROR(CheckAccess(caller, access));
+  return caller;
+}
+
+absl::StatusOr<api::AddUsersResponse> Users::Add(
+    const api::AddUsersRequest& request) const {
+  ASSIGN_OR_RETURN(const std::string id, RequestId(request.request_id()));
+  if (request.names().empty() || request.names_size() > kMaxUsersAtOnce) {
+    return BadInput("give 1 to ", WithCommas(kMaxUsersAtOnce),
+                    " names, as in: unoref user add ada");
+  }
+  api::AddUsersResponse response;
+  std::set<std::string> names;
+  for (const std::string& name : request.names()) {
+    RETURN_IF_ERROR(CheckName(name, "a user"));
+    if (!names.insert(name).second)
+      return BadInput(Quoted(name), " is given twice");
+    api::User& user = *response.add_users();
+    user.set_name(name);
+    user.set_worker(request.worker());
+    user.set_token(ToHex(Hasher("new token")
+                             .Add(key_)
+                             .AddNumber(id.size())
+                             .Add(id)
+                             .Add(name)
+                             .Finish()));
+  }
+  RETURN_IF_ERROR(database_.Transact([&](Transaction& t) -> absl::Status {
+    for (const api::User& user : response.users()) {
+      ASSIGN_OR_RETURN(
+          const bool added,
+          storage::AddUser(t, user, Bytes(HashToken(user.token()))));
+      if (added) continue;
+      return absl::AlreadyExistsError(absl::StrCat(
+          "there is a user ", Quoted(user.name()),
+          " already, so none was added; for a new token, revoke it first"));
+    }
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+absl::StatusOr<api::RevokeUserResponse> Users::Revoke(
+    const api::RevokeUserRequest& request) const {
+  if (request.name() == storage::kAdministrator) {
+    return BadInput(
+        "to change the administrator's token, delete its file and start the "
+        "server again");
+  }
+  ASSIGN_OR_RETURN(const bool found, database_.Fetch([&](Transaction& t) {
+    return storage::RevokeUser(t, request.name());
+  }));
+  if (found) return api::RevokeUserResponse();
+  return absl::NotFoundError("there is no user " + Quoted(request.name()) +
+                             "; see unoref user list");
+}
+
+absl::StatusOr<api::ListUsersResponse> Users::List(
+    const api::ListUsersRequest& request) const {
+  ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
+  ASSIGN_OR_RETURN(const auto users, database_.Fetch([&](Transaction& t) {
+    return storage::ListUsers(t, request.page_token(), size);
+  }));
+  api::ListUsersResponse response;
+  response.mutable_users()->Add(users.begin(), users.end());
+  if (std::ssize(users) == size)
+    response.set_next_page_token(users.back().name());
+  return response;
+}
+
+}  // namespace unoref

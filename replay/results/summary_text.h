@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "replay/results/results.h"
+
+namespace unoref {
+
+// Whole points, with a sign.
+std::string Elo(double rating);
+
+// Labelled lines for the size of the schedule, its format and the rules.
+std::string DescribeSchedule(const Tournament& tournament);
+
+std::string SummaryText(const Report& report);
+
+}  // namespace unoref
