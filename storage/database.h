@@ -72,12 +72,12 @@ class Database {
   virtual absl::Status Transact(
       absl::FunctionRef<absl::Status(Transaction&)> work) = 0;
 
-  // The same for work that returns a StatusOr.
-  template <typename Work>
-  auto Fetch(Work work) {
-    std::invoke_result_t<Work, Transaction&> result;
+  // The same for work that returns a StatusOr, and may take more arguments.
+  template <typename Work, typename... Arguments>
+  auto Fetch(Work work, const Arguments&... arguments) {
+    std::invoke_result_t<Work, Transaction&, const Arguments&...> result;
     const absl::Status status = Transact([&](Transaction& transaction) {
-      result = work(transaction);
+      result = work(transaction, arguments...);
       return result.status();
     });
     if (!status.ok()) result = status;

@@ -1,7 +1,5 @@
 #include "referee/check/standalone_agent.h"
 
-#include <algorithm>
-
 #include "referee/platform/status.h"
 
 namespace unoref {

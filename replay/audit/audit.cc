@@ -3,7 +3,6 @@
 #include <deque>
 #include <future>
 
-#include "absl/strings/str_join.h"
 #include "referee/platform/status.h"
 #include "referee/play/log/segment.h"
 #include "replay/audit/segment_audit.h"

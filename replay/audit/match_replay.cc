@@ -1,11 +1,9 @@
 #include "replay/audit/match_replay.h"
 
-#include <algorithm>
 #include <map>
 
 #include "referee/game/rules/notation.h"
 #include "referee/platform/status.h"
-#include "referee/play/log/segment.h"
 #include "replay/transcript/narration.h"
 
 namespace unoref {

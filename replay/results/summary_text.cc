@@ -8,7 +8,6 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "referee/platform/text/display.h"
-#include "referee/play/tournament/names.h"
 
 namespace unoref {
 namespace {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <vector>
 
 #include "replay/transcript/json.h"
 #include "replay/transcript/transcript.h"

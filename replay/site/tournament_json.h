@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "replay/results/results.h"
 #include "replay/transcript/json.h"
 namespace unoref {

@@ -1,7 +1,5 @@
 #include "replay/transcript/question.h"
 
-#include <algorithm>
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "referee/game/rules/notation.h"

@@ -3,8 +3,6 @@
 #include <glob.h>
 #include <sys/stat.h>
 
-#include <algorithm>
-
 #include "absl/types/span.h"
 #include "referee/agents/sandbox/init.h"
 #include "referee/platform/system/installation.h"

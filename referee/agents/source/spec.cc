@@ -2,7 +2,6 @@
 
 #include <sys/un.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <vector>
 

@@ -14,8 +14,7 @@ absl::StatusOr<int> ExportRun(const Arguments& arguments) {
   ASSIGN_OR_RETURN(
       const std::string path,
       ExportTo(*client, arguments.Text("id"), arguments.Text("out")));
-  ASSIGN_OR_RETURN(const auto folder, DiskFolder::Open(path));
-  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(*folder));
+  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(path));
   std::cerr << "Run folder  " << Printable(path) << "\n";
   PrintSummary(state, path, arguments);
   return kDone;

@@ -43,8 +43,7 @@ std::string FindDifference(stored::Header a, stored::Header b) {
 }
 
 absl::Status AddShard(const std::string& path, Shards& shards) {
-  ASSIGN_OR_RETURN(const auto folder, DiskFolder::Open(path));
-  ASSIGN_OR_RETURN(const RunState state, ReadSoundRun(*folder));
+  ASSIGN_OR_RETURN(const RunState state, ReadSoundRun(path));
   const stored::Header& header = state.plan->header;
   if (!header.schedule().has_shard()) {
     return BadInput(path,
@@ -106,7 +105,7 @@ absl::StatusOr<RunState> Join(const Shards& shards, DiskFolder& out) {
       }
     }
   }
-  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(out));
+  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(out.path()));
   RETURN_IF_ERROR(Run(out, state).Close(played));
   return state;
 }

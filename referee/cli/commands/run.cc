@@ -32,32 +32,27 @@ absl::StatusOr<stored::Shard> ParseShard(const std::string& text) {
   return shard;
 }
 
-absl::StatusOr<stored::Schedule> ReadSchedule(const Arguments& arguments) {
+absl::Status ReadSchedule(const Arguments& arguments, stored::Schedule& out) {
   ASSIGN_OR_RETURN(const int format,
                    arguments.Read("format", "round-robin", ParseFormat));
   ASSIGN_OR_RETURN(const int seats,
                    arguments.Int("seats", kMinSeats, kMaxSeats, 0));
-  ASSIGN_OR_RETURN(const int matches,
-                   arguments.Int("matches", 1, kMaxMatches, 0));
-  stored::Schedule schedule;
-  schedule.set_format(static_cast<stored::Schedule::Format>(format + 1));
-
-  schedule.set_seats(seats);
-  schedule.set_matches(matches);
-  schedule.set_paired(arguments.Switch("paired"));
+  ASSIGN_OR_RETURN(const int size, arguments.Int("matches", 1, kMaxMatches, 0));
   ASSIGN_OR_RETURN(const int stages, arguments.Int("stages", 1, kMaxStages, 0));
-  schedule.set_stages(stages);
-  if (const Value* shard = arguments.Find("shard")) {
-    ASSIGN_OR_RETURN(*schedule.mutable_shard(),
-                     arguments.Read("shard", "", ParseShard));
-    if (!arguments.Has("seed") && !arguments.Has("secret-file")) {
-      return At(
-          shard->place,
-          BadInput(
-              "all shards need the same deals; add --seed or --secret-file"));
-    }
-  }
-  return schedule;
+  out.set_format(static_cast<stored::Schedule::Format>(format + 1));
+  out.set_seats(seats);
+  out.set_matches(size);
+  out.set_paired(arguments.Switch("paired"));
+  out.set_stages(stages);
+  const Value* shard = arguments.Find("shard");
+  if (shard == nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(*out.mutable_shard(),
+                   At(shard->place, ParseShard(shard->text)));
+  if (arguments.Has("seed") || arguments.Has("secret-file"))
+    return absl::OkStatus();
+  return BadInput(
+      shard->place,
+      ": all shards need the same deals; add --seed or --secret-file");
 }
 
 absl::StatusOr<int> RunTournament(const Arguments& given) {
@@ -71,7 +66,7 @@ absl::StatusOr<int> RunTournament(const Arguments& given) {
                     ", or for a server's agent add --server");
   }
   ASSIGN_OR_RETURN(RunSettings settings, std::move(read));
-  ASSIGN_OR_RETURN(settings.schedule, ReadSchedule(arguments));
+  RETURN_IF_ERROR(ReadSchedule(arguments, settings.schedule));
   stored::Header header = MakeHeader(settings);
   if (remote) return RunOnServer(header, arguments);
   return Launch(std::move(header), arguments);

@@ -9,10 +9,8 @@ absl::StatusOr<int> PrintStandings(const Arguments& arguments) {
   if (arguments.Switch("csv") && arguments.Switch("json")) {
     return BadInput("give only one of --csv and --json");
   }
-  ASSIGN_OR_RETURN(const auto folder,
-                   DiskFolder::Open(arguments.Text("folder")));
-  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(*folder));
-  PrintSummary(state, folder->path(), arguments);
+  ASSIGN_OR_RETURN(RunState state, ReadSoundRun(arguments.Text("folder")));
+  PrintSummary(state, arguments.Text("folder"), arguments);
   return kDone;
 }
 

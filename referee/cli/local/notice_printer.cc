@@ -12,25 +12,25 @@ void NoticePrinter::Tell(const std::vector<AgentNotice>& notices) {
     const int count = ++counts_[agent];
     if (count > 5 && !text.ends_with("retired")) continue;
     std::string message =
-        absl::StrCat("Agent ", plan_.name(agent), " ", Printable(text));
-    const std::string path = count == 1 ? outputs_[agent] : "";
+        absl::StrCat("Agent ", agents_[agent].spec.stem, " ", Printable(text));
+    const std::string path = count == 1 ? agents_[agent].output_path : "";
     if (!path.empty()) absl::StrAppend(&message, " (its output: ", path, ")");
     progress_.Say(message + OutputAbout(path, note));
   }
 }
 
 void NoticePrinter::TellAtEnd(const AgentSet& agents) const {
-  for (int agent = 0; agent < plan_.agents(); ++agent) {
+  for (int agent = 0; agent < agents.size(); ++agent) {
     const AgentSupervisor* supervisor = agents.supervisor(agent);
     if (supervisor != nullptr && supervisor->dropped() > 0) {
       progress_.Say(absl::StrCat(
           "Dropped ", Count(supervisor->dropped(), "answer"), " from ",
-          plan_.name(agent), ": late, repeated or with an unknown id"));
+          agents_[agent].spec.stem, ": late, repeated or with an unknown id"));
     }
     if (counts_.contains(agent)) continue;
-    if (const std::string lines = FirstException(outputs_[agent]);
+    if (const std::string lines = FirstException(agents_[agent].output_path);
         !lines.empty()) {
-      progress_.Say("Agent " + plan_.name(agent) + " printed:" + lines);
+      progress_.Say("Agent " + agents_[agent].spec.stem + " printed:" + lines);
     }
   }
 }

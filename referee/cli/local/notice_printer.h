@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "referee/agents/transport/connection_pool.h"
 #include "referee/cli/local/progress.h"
 #include "referee/play/match/agent_set.h"
-#include "referee/play/tournament/plan.h"
 
 namespace unoref {
 
@@ -14,10 +14,8 @@ namespace unoref {
 // they printed any.
 class NoticePrinter {
  public:
-  // `outputs` has the file of each agent's output, or "".
-  NoticePrinter(const Plan& plan, const std::vector<std::string>& outputs,
-                const Progress& progress)
-      : plan_(plan), outputs_(outputs), progress_(progress) {}
+  NoticePrinter(const std::vector<Endpoint>& agents, const Progress& progress)
+      : agents_(agents), progress_(progress) {}
 
   void Tell(const std::vector<AgentNotice>& notices);
 
@@ -25,8 +23,7 @@ class NoticePrinter {
   void TellAtEnd(const AgentSet& agents) const;
 
  private:
-  const Plan& plan_;
-  const std::vector<std::string>& outputs_;
+  const std::vector<Endpoint>& agents_;
   const Progress& progress_;
   std::map<int, int> counts_;  // Of notices, by agent.
 };

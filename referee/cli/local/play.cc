@@ -44,11 +44,11 @@ class Referee {
         debug_(plan_.header.move_time_micros() == 0),
         run_(folder, state),
         progress_(state.tournament->finished(), /*enabled=*/!debug_),
-        outputs_(OutputPaths()),
-        printer_(plan_, outputs_, progress_) {}
+        endpoints_(Endpoints()),
+        printer_(endpoints_, progress_) {}
 
   absl::Status StartAgents(int concurrency) {
-    ASSIGN_OR_RETURN(launcher_, AgentLauncher::Make(Endpoints()));
+    ASSIGN_OR_RETURN(launcher_, AgentLauncher::Make(endpoints_));
     Driver::Settings settings = {.entrants = launcher_.entrants(),
                                  .timing = plan_.timing(),
                                  .concurrency = debug_ ? 1 : concurrency};
@@ -128,25 +128,16 @@ class Referee {
   }
 
  private:
-  std::vector<std::string> OutputPaths() const {
-    std::vector<std::string> paths(plan_.agents());
-    for (int agent = 0; agent < plan_.agents(); ++agent) {
-      if (debug_ || specs_[agent].command.empty()) continue;
-      paths[agent] = std::filesystem::path(folder_.path()) / kAgentsFolder /
-                     (plan_.name(agent) + ".log");
-    }
-    return paths;
-  }
-
+  // Makes the folder for the agents' output.
   std::vector<Endpoint> Endpoints() const {
+    const auto outputs = std::filesystem::path(folder_.path()) / kAgentsFolder;
     std::vector<Endpoint> endpoints;
-    endpoints.reserve(specs_.size());
-    for (int agent = 0; agent < plan_.agents(); ++agent) {
-      const std::filesystem::path path = outputs_[agent];
+    for (const Spec& spec : specs_) {
+      endpoints.push_back({spec, ""});
+      if (debug_ || spec.command.empty()) continue;
       std::error_code reported_on_opening;
-      std::filesystem::create_directory(path.parent_path(),
-                                        reported_on_opening);
-      endpoints.push_back({specs_[agent], path});
+      create_directory(outputs, reported_on_opening);
+      endpoints.back().output_path = outputs / (spec.stem + ".log");
     }
     return endpoints;
   }
@@ -173,7 +164,7 @@ class Referee {
   const SteadyClock clock_;
   Run run_;
   Progress progress_;
-  const std::vector<std::string> outputs_;
+  const std::vector<Endpoint> endpoints_;
   NoticePrinter printer_;
   AgentLauncher launcher_;
   std::vector<std::unique_ptr<Driver>> drivers_;

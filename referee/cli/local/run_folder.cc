@@ -117,11 +117,10 @@ absl::StatusOr<Audit> AuditFolder(const DiskFolder& folder) {
   return At(folder.path(), AuditLog(folder, CoreCount()));
 }
 
-absl::StatusOr<RunState> ReadSoundRun(const DiskFolder& folder) {
-  ASSIGN_OR_RETURN(Audit audit, AuditFolder(folder));
-  if (!audit.problems.empty() || !audit.state) {
-    return At(folder.path(), FirstProblem(audit));
-  }
+absl::StatusOr<RunState> ReadSoundRun(const std::string& path) {
+  ASSIGN_OR_RETURN(const auto folder, DiskFolder::Open(path));
+  ASSIGN_OR_RETURN(Audit audit, AuditFolder(*folder));
+  RETURN_IF_ERROR(At(folder->path(), FirstProblem(audit)));
   return *std::move(audit.state);
 }
 

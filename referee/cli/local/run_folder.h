@@ -54,6 +54,6 @@ struct OpenRun {
 absl::StatusOr<Audit> AuditFolder(const DiskFolder& folder);
 
 // The same, but any problem is an error too.
-absl::StatusOr<RunState> ReadSoundRun(const DiskFolder& folder);
+absl::StatusOr<RunState> ReadSoundRun(const std::string& path);
 
 }  // namespace unoref

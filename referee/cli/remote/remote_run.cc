@@ -12,7 +12,6 @@
 #include "referee/cli/local/progress.h"
 #include "referee/cli/local/run_folder.h"
 #include "referee/cli/remote/remote.h"
-#include "referee/game/chance/secret.h"
 #include "referee/platform/system/random.h"
 #include "referee/platform/text/display.h"
 #include "referee/play/tournament/names.h"

@@ -1,8 +1,5 @@
 #include "referee/game/rules/options.h"
 
-#include <algorithm>
-#include <array>
-
 #include "absl/strings/str_join.h"
 #include "referee/platform/status.h"
 #include "referee/platform/text/parse.h"

@@ -1,7 +1,6 @@
 #include "referee/platform/text/parse.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <string>
 #include <vector>

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
-#include <vector>
 
 #include "referee/game/rules/seat.h"
 #include "referee/play/match/clock.h"

@@ -1,9 +1,7 @@
 // Who plays whom. docs/tournaments.md describes each format.
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <memory>
 #include <optional>

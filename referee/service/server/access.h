@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 
 #include "absl/strings/string_view.h"
 namespace unoref {
@@ -21,28 +22,20 @@ enum class Access : uint8_t {
 // here is for the administrator alone.
 inline Access AccessTo(absl::string_view method) {
   using enum Access;
-  static const std::map<absl::string_view, Access> kMethods = {
-      {"ListAgents", kAnybody},
-      {"ListVersions", kAnybody},
-      {"ListTournaments", kAnybody},
-      {"GetTournament", kAnybody},
-      {"WatchTournament", kAnybody},
-      {"ListMatches", kAnybody},
-      {"ListEvents", kAnybody},
-      {"GetLadder", kAnybody},
-      {"ExportTournament", kAnybody},
-      {"DownloadAgent", kAnyToken},
-      {"SubmitAgent", kUser},
-      {"ConnectAgent", kUser},
-      {"GetLogs", kUser},
-      {"CreateTournament", kUser},
-      {"CancelTournament", kUser},
-      {"ImportTournament", kUser},
-      {"LeaseMatches", kWorker},
-      {"ReportMatches", kWorker},
-  };
-  const auto found = kMethods.find(method);
-  return found == kMethods.end() ? kAdministrator : found->second;
+  static const std::map<Access, std::set<absl::string_view>> kMethods = {
+      {kAnybody,
+       {"ListAgents", "ListVersions", "ListTournaments", "GetTournament",
+        "WatchTournament", "ListMatches", "ListEvents", "GetLadder",
+        "ExportTournament"}},
+      {kAnyToken, {"DownloadAgent"}},
+      {kUser,
+       {"SubmitAgent", "ConnectAgent", "GetLogs", "CreateTournament",
+        "CancelTournament", "ImportTournament"}},
+      {kWorker, {"LeaseMatches", "ReportMatches"}}};
+  for (const auto& [access, methods] : kMethods) {
+    if (methods.contains(method)) return access;
+  }
+  return kAdministrator;
 }
 
 }  // namespace unoref

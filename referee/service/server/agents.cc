@@ -2,15 +2,13 @@
 
 #include "absl/strings/str_replace.h"
 #include "referee/check/check.h"
-#include "referee/game/chance/secret.h"
 #include "referee/platform/system/cores.h"
 #include "referee/platform/system/random.h"
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/parse.h"
 #include "referee/play/tournament/names.h"
-#include "referee/play/tournament/plan.h"
 #include "referee/play/tournament/run_settings.h"
-#include "referee/service/server/request_id.h"
+#include "referee/service/protocol/messages.h"
 #include "replay/site/paging.h"
 
 namespace unoref {
@@ -163,9 +161,9 @@ absl::Status Agents::CountUpload(const Caller& caller) {
 absl::StatusOr<api::ListAgentsResponse> Agents::List(
     const api::ListAgentsRequest& request) const {
   ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
-  ASSIGN_OR_RETURN(const auto versions, database_.Fetch([&](Transaction& t) {
-    return storage::ListAgents(t, request.page_token(), size);
-  }));
+  ASSIGN_OR_RETURN(
+      const auto versions,
+      database_.Fetch(storage::ListAgents, request.page_token(), size));
   api::ListAgentsResponse response;
   for (const storage::Version& version : versions)
     *response.add_agents() = About(version);
@@ -180,9 +178,9 @@ absl::StatusOr<api::ListVersionsResponse> Agents::Versions(
   ASSIGN_OR_RETURN(const int before,
                    PageNumber(request.page_token(), kNoBound));
   ASSIGN_OR_RETURN(const storage::Version latest, Find(request.name()));
-  ASSIGN_OR_RETURN(const auto versions, database_.Fetch([&](Transaction& t) {
-    return storage::ListVersions(t, latest.about.name(), before, size);
-  }));
+  ASSIGN_OR_RETURN(const auto versions,
+                   database_.Fetch(storage::ListVersions, latest.about.name(),
+                                   before, size));
   api::ListVersionsResponse response;
   for (const storage::Version& version : versions)
     *response.add_versions() = About(version);
@@ -196,8 +194,7 @@ absl::StatusOr<api::GetLogsResponse> Agents::Logs(
     const Caller& caller, const api::GetLogsRequest& request) const {
   ASSIGN_OR_RETURN(const storage::Version version, Find(request.agent()));
   RETURN_IF_ERROR(MustOwn(caller, version));
-  return database_.Fetch(
-      [&](Transaction& t) { return storage::ReadLogs(t, version); });
+  return database_.Fetch(storage::ReadLogs, version);
 }
 
 absl::StatusOr<api::DownloadAgentResponse> Agents::Download(
@@ -206,9 +203,7 @@ absl::StatusOr<api::DownloadAgentResponse> Agents::Download(
   if (!caller.worker) RETURN_IF_ERROR(MustOwn(caller, version));
   api::DownloadAgentResponse response;
   ASSIGN_OR_RETURN(*response.mutable_upload(),
-                   database_.Fetch([&](Transaction& t) {
-                     return storage::ReadUpload(t, version);
-                   }));
+                   database_.Fetch(storage::ReadUpload, version));
   return response;
 }
 
@@ -221,13 +216,11 @@ absl::StatusOr<storage::Version> Agents::Find(const std::string& spec) const {
                        ? 0
                        : At("the version of " + name,
                             ParseInt(spec.substr(at + 1), 1, kNoBound)));
-  return database_.Fetch(
-      [&](Transaction& t) { return storage::FindVersion(t, name, number); });
+  return database_.Fetch(storage::FindVersion, name, number);
 }
 
 absl::StatusOr<std::vector<storage::Version>> Agents::Latest() const {
-  return database_.Fetch(
-      [](Transaction& t) { return storage::ListAgents(t, "", kNoBound); });
+  return database_.Fetch(storage::ListAgents, "", kNoBound);
 }
 
 absl::Status Agents::CheckAvailable(const storage::Version& version) const {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "referee/game/chance/secret.h"
 #include "referee/platform/status.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/system/random.h"

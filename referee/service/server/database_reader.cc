@@ -52,9 +52,7 @@ class DatabaseReader final : public TournamentReader {
 
   absl::StatusOr<Json> Describe() override {
     ASSIGN_OR_RETURN(const api::Tournament about,
-                     database_.Fetch([&](Transaction& t) {
-                       return storage::FindTournament(t, id_);
-                     }));
+                     database_.Fetch(storage::FindTournament, id_));
     ASSIGN_OR_RETURN(const Report report, scheduler_.Results(id_));
     Json json = ToJson(about);
     json.update(TournamentJson(*plan_, report));
@@ -69,10 +67,10 @@ class DatabaseReader final : public TournamentReader {
       numbers[plan_->name(agent)] = agent;
     MatchPage page;
     for (int chunks = 1; chunks < kChunksPerList; chunks *= 2) {
-      ASSIGN_OR_RETURN(const auto lists, database_.Fetch([&](Transaction& t) {
-        return storage::FindResults(t, id_, AgentsWanted(filter), filter.faults,
-                                    after, chunks);
-      }));
+      ASSIGN_OR_RETURN(
+          const auto lists,
+          database_.Fetch(storage::FindResults, id_, AgentsWanted(filter),
+                          filter.faults, after, chunks));
       for (const api::ListMatchesResponse& list : lists) {
         for (const api::Match& match : list.matches()) {
           if (match.match() <= after) continue;
@@ -89,9 +87,8 @@ class DatabaseReader final : public TournamentReader {
   }
 
   absl::StatusOr<std::shared_ptr<const Folder>> FolderOf(int match) override {
-    ASSIGN_OR_RETURN(auto chunk, database_.Fetch([&](Transaction& t) {
-      return storage::NextChunk(t, id_, match - 1);
-    }));
+    ASSIGN_OR_RETURN(auto chunk,
+                     database_.Fetch(storage::NextChunk, id_, match - 1));
     if (!chunk || match < chunk->first_match) return NoSuchMatch(match);
     return std::make_shared<const MemoryFolder>(SegmentName(SegmentOf(match)),
                                                 std::move(chunk->frames));
@@ -108,10 +105,7 @@ class DatabaseReader final : public TournamentReader {
 
 absl::StatusOr<std::shared_ptr<TournamentReader>> OpenDatabaseReader(
     Database& database, Scheduler& scheduler, const std::string& id) {
-  ASSIGN_OR_RETURN(std::string run_file, database.Fetch([&](Transaction& t) {
-    return storage::ReadRunFile(t, id);
-  }));
-  ASSIGN_OR_RETURN(RunState state, ReadStoredRun(std::move(run_file)));
+  ASSIGN_OR_RETURN(RunState state, database.Fetch(LoadRun, id));
   return std::make_shared<DatabaseReader>(database, scheduler, id,
                                           std::move(state.plan));
 }

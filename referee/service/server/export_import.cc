@@ -6,7 +6,7 @@
 #include "referee/platform/threads/mutex.h"
 #include "referee/play/log/disk_folder.h"
 #include "referee/play/log/memory_folder.h"
-#include "referee/service/server/request_id.h"
+#include "referee/service/protocol/messages.h"
 #include "referee/service/server/stored_log.h"
 #include "replay/audit/audit.h"
 #include "replay/audit/finished_matches.h"
@@ -104,9 +104,7 @@ absl::Status Export(
                         " is not complete, so its log is not public");
       }));
   for (int after = 0;;) {
-    ASSIGN_OR_RETURN(auto chunk, database.Fetch([&](Transaction& t) {
-      return storage::NextChunk(t, id, after);
-    }));
+    ASSIGN_OR_RETURN(auto chunk, database.Fetch(storage::NextChunk, id, after));
     if (!chunk) return flush();
     after = chunk->last_match;
     const int64_t size = std::ssize(chunk->frames);

@@ -11,7 +11,6 @@
 #include "referee/service/server/telemetry.h"
 #include "referee/service/worker/session.h"
 #include "storage/agents.h"
-#include "storage/chunks.h"
 #include "storage/users.h"
 
 namespace unoref {
@@ -29,9 +28,8 @@ constexpr size_t kMaxOutputSize = size_t{64} << 10;
 
 absl::StatusOr<std::shared_ptr<HostedRun>> HostedRun::Load(
     Database& database, const Clock& clock, const api::Tournament& about) {
-  ASSIGN_OR_RETURN(std::string run_file, database.Fetch([&](Transaction& t) {
-    return storage::ReadRunFile(t, about.id());
-  }));
+  ASSIGN_OR_RETURN(std::string run_file,
+                   database.Fetch(storage::ReadRunFile, about.id()));
   ASSIGN_OR_RETURN(RunState state, ReadStoredRun(run_file));
   std::shared_ptr<HostedRun> run(new HostedRun(
       database, clock, about, std::move(run_file), std::move(state)));
@@ -70,9 +68,7 @@ HostedRun::HostedRun(Database& database, const Clock& clock,
 absl::Status HostedRun::ReadChunks() {
   const MutexLock lock(mutex_);
   Tournament& tournament = *state_.tournament;
-  ASSIGN_OR_RETURN(played_, database_.Fetch([&](Transaction& t) {
-    return storage::ReadPlayed(t, id_);
-  }));
+  ASSIGN_OR_RETURN(played_, database_.Fetch(storage::ReadPlayed, id_));
   ASSIGN_OR_RETURN(bytes_, ReplayChunks(database_, id_, tournament));
   return tournament.complete() ? End(api::Tournament::STATE_COMPLETE)
                                : absl::OkStatus();

@@ -18,13 +18,19 @@ absl::StatusOr<HttpResponse> AsJson(const absl::StatusOr<Response>& response) {
 
 using Answer = absl::StatusOr<HttpResponse>;
 
-Answer PostAgent(Service& service, const Caller& caller,
-                 const HttpRequest& http) {
+struct WebCall {
+  Service& service;
+  const Caller& caller;
+  const HttpRequest& http;
+};
+
+Answer PostAgent(const WebCall& call) {
   api::SubmitAgentRequest request;
-  request.set_name(http.path[2]);
-  request.set_request_id(http.Text("request_id"));
+  request.set_name(call.http.path[2]);
+  request.set_request_id(call.http.Text("request_id"));
   HttpResponse accepted;
-  accepted.take_body = [&service, caller, request](std::string body) mutable {
+  accepted.take_body = [&service = call.service, caller = call.caller,
+                        request](std::string body) mutable {
     request.set_upload(std::move(body));
     const auto response = service.agents.Submit(caller, request);
     Log("upload", {{"user", caller.name},
@@ -36,52 +42,48 @@ Answer PostAgent(Service& service, const Caller& caller,
   return accepted;
 }
 
-Answer GetLogs(Service& service, const Caller& caller,
-               const HttpRequest& http) {
+Answer GetLogs(const WebCall& call) {
   api::GetLogsRequest request;
-  request.set_agent(http.path[2]);
-  return AsJson(service.agents.Logs(caller, request));
+  request.set_agent(call.http.path[2]);
+  return AsJson(call.service.agents.Logs(call.caller, request));
 }
 
-Answer GetVersions(Service& service, const Caller& /*caller*/,
-                   const HttpRequest& http) {
-  ASSIGN_OR_RETURN(auto request, Paged<api::ListVersionsRequest>(http));
-  request.set_name(http.path[2]);
-  return AsJson(service.agents.Versions(request));
+Answer GetVersions(const WebCall& call) {
+  ASSIGN_OR_RETURN(auto request, Paged<api::ListVersionsRequest>(call.http));
+  request.set_name(call.http.path[2]);
+  return AsJson(call.service.agents.Versions(request));
 }
 
-Answer GetAgents(Service& service, const Caller& /*caller*/,
-                 const HttpRequest& http) {
-  ASSIGN_OR_RETURN(const auto request, Paged<api::ListAgentsRequest>(http));
-  return AsJson(service.agents.List(request));
+Answer GetAgents(const WebCall& call) {
+  ASSIGN_OR_RETURN(const auto request,
+                   Paged<api::ListAgentsRequest>(call.http));
+  return AsJson(call.service.agents.List(request));
 }
 
-Answer GetTournaments(Service& service, const Caller& /*caller*/,
-                      const HttpRequest& http) {
-  ASSIGN_OR_RETURN(auto request, Paged<api::ListTournamentsRequest>(http));
-  ASSIGN_OR_RETURN(const bool ladder, http.Switch("ladder"));
-  request.set_agent(http.Text("agent"));
+Answer GetTournaments(const WebCall& call) {
+  ASSIGN_OR_RETURN(auto request, Paged<api::ListTournamentsRequest>(call.http));
+  ASSIGN_OR_RETURN(const bool ladder, call.http.Switch("ladder"));
+  request.set_agent(call.http.Text("agent"));
   request.set_ladder(ladder);
-  return AsJson(service.tournaments.List(request));
+  return AsJson(call.service.tournaments.List(request));
 }
 
-Answer GetLadder(Service& service, const Caller& /*caller*/,
-                 const HttpRequest& /*http*/) {
-  return AsJson(service.ladder.Get());
+Answer GetLadder(const WebCall& call) {
+  return AsJson(call.service.ladder.Get());
 }
 
 // The pages, and the routes that `view` has too.
-Answer GetSite(Service& service, const Caller& /*caller*/,
-               const HttpRequest& http) {
+Answer GetSite(const WebCall& call) {
   const auto find = [&](const std::string& id) {
-    return OpenDatabaseReader(service.database, service.scheduler, id);
+    return OpenDatabaseReader(call.service.database, call.service.scheduler,
+                              id);
   };
-  return Site{{{"service", true}}, find}(http);
+  return Site{{{"service", true}}, find}(call.http);
 }
 
 struct Route {
   const char* method;  // The call whose access it has.
-  Answer (*answer)(Service&, const Caller&, const HttpRequest&);
+  Answer (*answer)(const WebCall&);
 };
 
 absl::StatusOr<Route> FindRoute(const HttpRequest& http) {
@@ -117,7 +119,7 @@ absl::StatusOr<HttpResponse> AnswerWeb(Service& service,
   ASSIGN_OR_RETURN(const Route route, FindRoute(http));
   ASSIGN_OR_RETURN(const Caller caller,
                    service.users.Admit(http.authorization, route.method));
-  return route.answer(service, caller, http);
+  return route.answer({service, caller, http});
 }
 
 }  // namespace unoref

@@ -73,9 +73,11 @@ absl::StatusOr<Report> Scheduler::Results(const std::string& id) {
 }
 
 absl::StatusOr<std::vector<std::string>> Scheduler::Notices(
-    const std::string& id) const {
+    const std::string& id) {
   ASSIGN_OR_RETURN(const auto run, Find(id));
-  return run ? run->notices() : std::vector<std::string>();
+  if (run) return run->notices();
+  ASSIGN_OR_RETURN(const Report last, Results(id));
+  return std::vector(last.notices().begin(), last.notices().end());
 }
 
 absl::Status Scheduler::Cancel(const api::Tournament& running) {

@@ -28,8 +28,8 @@ class Scheduler {
 
   // Of a tournament in any state.
   absl::StatusOr<Report> Results(const std::string& id);
-  // Those of a running one, at little cost.
-  absl::StatusOr<std::vector<std::string>> Notices(const std::string& id) const;
+  // For a running one, this costs far less than Results.
+  absl::StatusOr<std::vector<std::string>> Notices(const std::string& id);
   absl::Status Cancel(const api::Tournament& running);
 
   // Only the server's own worker can reach addresses and lent agents.

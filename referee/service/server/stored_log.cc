@@ -21,6 +21,11 @@ absl::StatusOr<RunState> ReadStoredRun(std::string run_file) {
   return ReadRunFile(MemoryFolder(kRunFile, std::move(run_file)));
 }
 
+absl::StatusOr<RunState> LoadRun(Transaction& t, const std::string& id) {
+  ASSIGN_OR_RETURN(std::string run_file, storage::ReadRunFile(t, id));
+  return ReadStoredRun(std::move(run_file));
+}
+
 absl::StatusOr<std::vector<MatchResult>> ReplayChunk(const Plan& plan,
                                                      std::string frames) {
   const int64_t size = std::ssize(frames);
@@ -70,9 +75,7 @@ absl::StatusOr<int64_t> ReplayChunks(Database& database, const std::string& id,
                                      Tournament& tournament) {
   int64_t bytes = 0;
   for (int after = 0;;) {
-    ASSIGN_OR_RETURN(auto chunk, database.Fetch([&](Transaction& t) {
-      return storage::NextChunk(t, id, after);
-    }));
+    ASSIGN_OR_RETURN(auto chunk, database.Fetch(storage::NextChunk, id, after));
     if (!chunk) return bytes;
     bytes += std::ssize(chunk->frames);
     ASSIGN_OR_RETURN(auto results,
@@ -101,16 +104,11 @@ Report MakeHostedReport(const RunState& state,
 absl::StatusOr<std::optional<Report>> ReadLastReport(Database& database,
                                                      const std::string& id) {
   ASSIGN_OR_RETURN(std::optional<Report> stored,
-                   database.Fetch([&](Transaction& t) {
-                     return storage::ReadReport(t, id);
-                   }));
+                   database.Fetch(storage::ReadReport, id));
   if (!stored || stored->rows_size() == stored->summary().standings_size())
     return stored;
   // It is from version 1 of the database.
-  ASSIGN_OR_RETURN(std::string run_file, database.Fetch([&](Transaction& t) {
-    return storage::ReadRunFile(t, id);
-  }));
-  ASSIGN_OR_RETURN(const RunState state, ReadStoredRun(std::move(run_file)));
+  ASSIGN_OR_RETURN(const RunState state, database.Fetch(LoadRun, id));
   // One that was cancelled for its damaged log shows no results.
   if (stored->summary().matches() > 0)
     RETURN_IF_ERROR(ReplayChunks(database, id, *state.tournament).status());

@@ -15,6 +15,7 @@ absl::Status CheckMatchLength(const Options& options);
 
 // The tournament has no results yet.
 absl::StatusOr<RunState> ReadStoredRun(std::string run_file);
+absl::StatusOr<RunState> LoadRun(Transaction& t, const std::string& id);
 
 // Takes any bytes at all, and plays each match again. They must be whole
 // matches, one after another.

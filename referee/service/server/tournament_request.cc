@@ -4,7 +4,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "referee/platform/system/random.h"
 #include "referee/platform/text/display.h"
 #include "referee/play/tournament/format.h"
 #include "referee/play/tournament/names.h"

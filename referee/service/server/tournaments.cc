@@ -4,14 +4,13 @@
 
 #include "referee/play/log/memory_folder.h"
 #include "referee/play/tournament/names.h"
+#include "referee/service/protocol/messages.h"
 #include "referee/service/server/database_reader.h"
-#include "referee/service/server/request_id.h"
 #include "referee/service/server/telemetry.h"
 #include "referee/service/server/tournament_request.h"
 #include "replay/audit/match_replay.h"
 #include "replay/results/summary_text.h"
 #include "replay/site/paging.h"
-#include "storage/chunks.h"
 
 namespace unoref {
 namespace {
@@ -30,8 +29,7 @@ absl::StatusOr<Created> Repeat(Transaction& t, const Caller& caller,
                                const std::string& request_id) {
   ASSIGN_OR_RETURN(const api::Tournament about,
                    storage::FindRequest(t, caller.name, request_id));
-  ASSIGN_OR_RETURN(std::string run_file, storage::ReadRunFile(t, about.id()));
-  ASSIGN_OR_RETURN(const RunState state, ReadStoredRun(std::move(run_file)));
+  ASSIGN_OR_RETURN(const RunState state, LoadRun(t, about.id()));
   Created response = Settled(*state.plan);
   *response.mutable_tournament() = about;
   return response;
@@ -75,8 +73,9 @@ absl::StatusOr<Created> Tournaments::Create(
     const Caller& caller, const api::CreateTournamentRequest& request,
     api::Tournament::Origin origin) {
   ASSIGN_OR_RETURN(const std::string id, RequestId(request.request_id()));
-  const auto repeat = [&](Transaction& t) { return Repeat(t, caller, id); };
-  if (auto found = database_.Fetch(repeat); !absl::IsNotFound(found.status()))
+
+  if (auto found = database_.Fetch(Repeat, caller, id);
+      !absl::IsNotFound(found.status()))
     return found;
   ASSIGN_OR_RETURN(const RunSettings settings,
                    ReadRequest(caller, request, agents_));
@@ -99,7 +98,8 @@ absl::StatusOr<Created> Tournaments::Create(
                                       draft.about.size()));
         return storage::AddTournament(t, draft);
       });
-  if (absl::IsAlreadyExists(added.status())) return database_.Fetch(repeat);
+  if (absl::IsAlreadyExists(added.status()))
+    return database_.Fetch(Repeat, caller, id);
   ASSIGN_OR_RETURN(*response.mutable_tournament(), added);
   Log("created", {{"tournament", added->id()},
                   {"owner", caller.name},
@@ -110,13 +110,17 @@ absl::StatusOr<Created> Tournaments::Create(
 
 absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
     const Caller& caller, const api::CancelTournamentRequest& request) {
-  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
+  ASSIGN_OR_RETURN(
+      const api::Tournament about,
+      database_.Fetch(storage::FindTournament, request.tournament()));
   RETURN_IF_ERROR(caller.MustOwn(about.owner(), "tournament " + about.id()));
   if (about.state() == api::Tournament::STATE_RUNNING) {
     RETURN_IF_ERROR(scheduler_.Cancel(about));
   }
   api::CancelTournamentResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(request.tournament()));
+  ASSIGN_OR_RETURN(
+      *response.mutable_tournament(),
+      database_.Fetch(storage::FindTournament, request.tournament()));
   return response;
 }
 
@@ -125,10 +129,9 @@ absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
   ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
   ASSIGN_OR_RETURN(const int before,
                    PageNumber(request.page_token(), kNoBound));
-  ASSIGN_OR_RETURN(const auto found, database_.Fetch([&](Transaction& t) {
-    return storage::ListTournaments(t, request.agent(), request.ladder(),
-                                    before, size);
-  }));
+  ASSIGN_OR_RETURN(const auto found,
+                   database_.Fetch(storage::ListTournaments, request.agent(),
+                                   request.ladder(), before, size));
   api::ListTournamentsResponse response;
   response.mutable_tournaments()->Add(found.begin(), found.end());
   if (std::ssize(found) == size)
@@ -138,7 +141,9 @@ absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
 
 absl::StatusOr<api::GetTournamentResponse> Tournaments::Get(
     const api::GetTournamentRequest& request) {
-  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
+  ASSIGN_OR_RETURN(
+      const api::Tournament about,
+      database_.Fetch(storage::FindTournament, request.tournament()));
   ASSIGN_OR_RETURN(const Report report, scheduler_.Results(about.id()));
   api::GetTournamentResponse response;
   *response.mutable_tournament() = about;
@@ -156,19 +161,13 @@ absl::Status Tournaments::Watch(
   size_t told = 0;
   for (int wait_ms = 10;; wait_ms = std::min(wait_ms + 10, 250)) {
     api::WatchTournamentResponse response;
-    ASSIGN_OR_RETURN(*response.mutable_tournament(),
-                     Find(request.tournament()));
+    ASSIGN_OR_RETURN(
+        *response.mutable_tournament(),
+        database_.Fetch(storage::FindTournament, request.tournament()));
     const bool running =
         response.tournament().state() == api::Tournament::STATE_RUNNING;
-    std::vector<std::string> notices;
-    if (running) {
-      ASSIGN_OR_RETURN(notices, scheduler_.Notices(request.tournament()));
-    } else {
-      ASSIGN_OR_RETURN(const auto last,
-                       scheduler_.Results(request.tournament()));
-      notices.assign(last.notices().begin(), last.notices().end());
-    }
-
+    ASSIGN_OR_RETURN(const auto notices,
+                     scheduler_.Notices(request.tournament()));
     for (; told < notices.size(); ++told) response.add_notices(notices[told]);
     if (!send(response))
       return absl::UnavailableError("the server is stopping");
@@ -196,11 +195,6 @@ absl::StatusOr<api::ListEventsResponse> Tournaments::Events(
   RETURN_IF_ERROR(
       ReplayMatch(*folder, reader->plan(), request.match(), &page).status());
   return std::move(page.response);
-}
-
-absl::StatusOr<api::Tournament> Tournaments::Find(const std::string& id) {
-  return database_.Fetch(
-      [&](Transaction& t) { return storage::FindTournament(t, id); });
 }
 
 }  // namespace unoref

@@ -37,8 +37,6 @@ class Tournaments {
       const api::ListEventsRequest& request);
 
  private:
-  absl::StatusOr<api::Tournament> Find(const std::string& id);
-
   Database& database_;
   Scheduler& scheduler_;
   const Agents& agents_;

@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "referee/platform/text/display.h"
 #include "referee/play/tournament/names.h"
-#include "referee/service/server/request_id.h"
+#include "referee/service/protocol/messages.h"
 #include "replay/site/paging.h"
 
 namespace unoref {
@@ -84,9 +84,8 @@ absl::StatusOr<Caller> Users::Admit(absl::string_view authorization,
   const Hash hash =
       HashToken(absl::StripAsciiWhitespace(authorization.substr(7)));
   if (hash == administrator_hash_) return Caller{storage::kAdministrator};
-  ASSIGN_OR_RETURN(const auto user, database_.Fetch([&](Transaction& t) {
-    return storage::FindUser(t, Bytes(hash));
-  }));
+  ASSIGN_OR_RETURN(const auto user,
+                   database_.Fetch(storage::FindUser, Bytes(hash)));
   if (!user || user->revoked()) {
     return absl::UnauthenticatedError(
         absl::StrCat("the token is ", user ? "revoked" : "unknown",
@@ -142,9 +141,8 @@ absl::StatusOr<api::RevokeUserResponse> Users::Revoke(
         "to change the administrator's token, delete its file and start the "
         "server again");
   }
-  ASSIGN_OR_RETURN(const bool found, database_.Fetch([&](Transaction& t) {
-    return storage::RevokeUser(t, request.name());
-  }));
+  ASSIGN_OR_RETURN(const bool found,
+                   database_.Fetch(storage::RevokeUser, request.name()));
   if (found) return api::RevokeUserResponse();
   return absl::NotFoundError("there is no user " + Quoted(request.name()) +
                              "; see unoref user list");
@@ -153,9 +151,9 @@ absl::StatusOr<api::RevokeUserResponse> Users::Revoke(
 absl::StatusOr<api::ListUsersResponse> Users::List(
     const api::ListUsersRequest& request) const {
   ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
-  ASSIGN_OR_RETURN(const auto users, database_.Fetch([&](Transaction& t) {
-    return storage::ListUsers(t, request.page_token(), size);
-  }));
+  ASSIGN_OR_RETURN(
+      const auto users,
+      database_.Fetch(storage::ListUsers, request.page_token(), size));
   api::ListUsersResponse response;
   response.mutable_users()->Add(users.begin(), users.end());
   if (std::ssize(users) == size)
