@@ -18,10 +18,25 @@ struct ChunkAgents {
 
 // `results` are those of `frames`, in order, and not empty. AlreadyExists if
 // any of the matches is stored, and Aborted if the tournament has ended.
-absl::Status AddChunk(Transaction& t, const std::string& id,
-                      const api::ListMatchesResponse& results,
-                      const ChunkAgents& agents, absl::string_view frames,
-                      std::chrono::microseconds played);
+// Returns the bytes that it then has in all.
+absl::StatusOr<int64_t> AddChunk(Transaction& t, const std::string& id,
+                                 const api::ListMatchesResponse& results,
+                                 const ChunkAgents& agents,
+                                 absl::string_view frames);
+
+// A running tournament's chunks, in the order of their arrival.
+struct Arrival {
+  int finished;  // The tournament's matches, with this chunk's.
+  int first_match;
+  std::string results;  // A Results of report.proto, or empty.
+};
+
+absl::Status AddArrival(Transaction& t, int64_t task, const Arrival& arrival);
+// The next few.
+absl::StatusOr<std::vector<Arrival>> ReadArrivals(Transaction& t, int64_t task,
+                                                  int after);
+
+absl::StatusOr<bool> HasMatch(Transaction& t, const std::string& id, int match);
 
 struct Chunk {
   int first_match;

@@ -3,6 +3,7 @@
 // CMakeLists.txt.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -38,6 +39,8 @@ struct Parameter {
 struct Row {
   const std::string& Text(int column) const { return columns[column]; }
   int64_t Number(int column) const { return std::stoll(columns[column]); }
+  int Int(int column) const { return std::stoi(columns[column]); }
+  double Real(int column) const { return std::stod(columns[column]); }
   bool Bool(int column) const { return columns[column] == "t"; }
 
   std::vector<std::string> columns;
@@ -54,18 +57,32 @@ class Transaction {
   virtual absl::StatusOr<Rows> Query(
       const std::string& sql, std::initializer_list<Parameter> parameters) = 0;
 
+  // For work that may take long, such as a migration. Otherwise, a statement
+  // has the database's patience.
+  virtual absl::Status AllowAnHour() = 0;
+
+  // Whether the statement returned any row.
+  absl::StatusOr<bool> Any(const std::string& sql,
+                           std::initializer_list<Parameter> parameters) {
+    ASSIGN_OR_RETURN(const Rows rows, Query(sql, parameters));
+    return !rows.empty();
+  }
+
   absl::Status Run(const std::string& sql,
                    std::initializer_list<Parameter> parameters) {
     return Query(sql, parameters).status();
   }
 };
 
-// May be used from any threads at once. It connects when it needs to, and while
-// it cannot, errors are Unavailable. After one, a commit may have happened.
+// May be used from any threads at once. It connects when it needs to. Every
+// wait is bounded, even if PostgreSQL is frozen. An error that may pass is
+// Unavailable, and after one, a commit may have happened.
 class Database {
  public:
   // `url` is a libpq connection string, in either form.
-  static std::unique_ptr<Database> Make(const std::string& url);
+  static std::unique_ptr<Database> Make(
+      const std::string& url,
+      std::chrono::milliseconds patience = std::chrono::seconds(10));
   virtual ~Database() = default;
 
   // Commits if `work` returns OK. It must not begin another transaction.

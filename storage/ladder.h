@@ -1,7 +1,13 @@
+// The ladder's tallies. Each `settings` names its rules and seats, and has its
+// own.
+
 #pragma once
 
-#include "storage/database.h"
+#include <map>
+#include <string>
+#include <vector>
 
+#include "storage/records.h"
 namespace unoref::storage {
 
 // One side of the ladder's matches between two versions.
@@ -9,12 +15,36 @@ struct Pairing {
   std::string version;
   std::string opponent;
   int64_t matches = 0;
-  int64_t wins = 0;
+  int64_t wins = 0;    // Ahead of the opponent,
+  int64_t firsts = 0;  // and ahead of all.
 };
 
-absl::Status AddToLadder(Transaction& t, const Pairing& pairing);
+absl::Status AddToLadder(Transaction& t, const std::string& settings,
+                         const Pairing& pairing);
 
 // Those between built-in bots and agents' latest versions.
-absl::StatusOr<std::vector<Pairing>> ReadLadder(Transaction& t);
+absl::StatusOr<std::vector<Pairing>> ReadLadder(Transaction& t,
+                                                const std::string& settings);
+
+// Drops the others, so that the table does not grow with the versions.
+absl::Status PruneLadder(Transaction& t);
+
+// Counts matches that a version is entered in, which are not all rated.
+absl::Status CountEntered(Transaction& t, const std::string& settings,
+                          const std::string& version, int matches);
+absl::StatusOr<std::map<std::string, int64_t>> ReadEntered(
+    Transaction& t, const std::string& settings);
+
+// The ladder's newest tournament, and all that are running.
+struct LadderTournament {
+  int id;
+  bool running;
+  double age;                         // In seconds.
+  std::vector<std::string> entrants;  // Their names.
+};
+
+// The newest first.
+absl::StatusOr<std::vector<LadderTournament>> ListLadderTournaments(
+    Transaction& t);
 
 }  // namespace unoref::storage

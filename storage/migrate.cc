@@ -13,6 +13,7 @@ constexpr auto kMigrations = std::to_array<const char*>({
 }  // namespace
 
 absl::Status Migrate(Transaction& transaction) {
+  RETURN_IF_ERROR(transaction.AllowAnHour());
   ASSIGN_OR_RETURN(const Rows rows, transaction.Query(R"sql(
       SELECT pg_advisory_xact_lock(hashtext('unoref migrations'));
       CREATE TABLE IF NOT EXISTS migrations (

@@ -1,6 +1,8 @@
 // The queries return the service's own messages where those fit.
 #pragma once
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "storage/database.h"
 #include "unoref/service/v1/service.pb.h"
 
@@ -16,6 +18,26 @@ absl::StatusOr<std::vector<Record>> ReadEach(const absl::StatusOr<Rows>& rows,
   for (const Row& row : *rows) records.push_back(read(row));
   return records;
 }
+
+// The number that an id stands for, or else 0, which no row has.
+inline int IdNumber(const std::string& id) {
+  int number = 0;
+  return absl::SimpleAtoi(id, &number) && absl::StrCat(number) == id ? number
+                                                                     : 0;
+}
+
+// As a parameter for an array. Text in it must be a name, or NAME@VERSION.
+template <typename Items>
+std::string ArrayOf(const Items& items) {
+  return absl::StrCat("{",
+                      absl::StrJoin(items, ",",
+                                    [](std::string* out, const auto& item) {
+                                      absl::StrAppend(out, "\"", item, "\"");
+                                    }),
+                      "}");
+}
+
+inline std::string FirstText(const Row& row) { return row.Text(0); }
 
 // NotFound, as "there is no WHAT", if there is no row.
 inline absl::StatusOr<Row> OnlyRow(absl::StatusOr<Rows> rows,

@@ -1,6 +1,5 @@
 #include "storage/tournaments.h"
 
-#include "absl/strings/numbers.h"
 #include "referee/platform/text/display.h"
 
 namespace unoref::storage {
@@ -30,11 +29,10 @@ api::Tournament ReadTournament(const Row& row) {
 
 absl::StatusOr<Row> ReadColumns(Transaction& t, const std::string& id,
                                 const std::string& columns) {
-  int number = 0;
-  if (!absl::SimpleAtoi(id, &number) || absl::StrCat(number) != id) number = 0;
   return OnlyRow(
-      t.Query("SELECT " + columns + " FROM tournaments WHERE id = $1",
-              {number}),
+      t.Query(
+          "SELECT " + columns + " FROM tournaments WHERE id = $1 AND state > 0",
+          {IdNumber(id)}),
       "tournament " + Quoted(id) + " on this server; see unoref list");
 }
 
@@ -46,30 +44,41 @@ absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
   ASSIGN_OR_RETURN(
       const Rows rows,
       t.Query(R"sql(
-      INSERT INTO tournaments (owner, title, origin, size, request_id, run_file, bytes)
-      VALUES ($1, $2, $3, $4, $5, $6, length($6::bytea)) RETURNING )sql" +
+      INSERT INTO tournaments (owner, title, origin, size, state, request_id, run_file, bytes)
+      VALUES ($1, $2, $3, $4, $5, $6, $7, length($7::bytea)) RETURNING )sql" +
                   Columns(),
               {about.owner(), about.title(), about.origin(), about.size(),
-               Blob{tournament.request_id}, Blob{tournament.run_file}}));
+               about.state(), Blob{tournament.request_id},
+               Blob{tournament.run_file}}));
   for (const std::string& agent : tournament.entrants) {
-    RETURN_IF_ERROR(
-        t.Run("INSERT INTO entrants VALUES ($1, $2) ON CONFLICT DO NOTHING",
-              {agent, rows[0].Text(0)}));
+    RETURN_IF_ERROR(t.Run(
+        "INSERT INTO entrants VALUES ($1, $2, $3 = 2) ON CONFLICT DO NOTHING",
+        {agent, rows[0].Text(0), about.origin()}));
   }
   return ReadTournament(rows[0]);
 }
 
-absl::StatusOr<bool> EndTournament(Transaction& t, const api::Tournament& about,
-                                   const std::string& run_file,
-                                   const report::v1::Report& report) {
-  ASSIGN_OR_RETURN(const Rows rows,
-                   t.Query(R"sql(
+absl::Status EndTournament(Transaction& t, const std::string& id,
+                           api::Tournament::State state,
+                           const std::string& run_file,
+                           const report::v1::Report& report) {
+  return t.Run(R"sql(
       UPDATE tournaments SET state = $2, run_file = $3, report = $4,
                              bytes = bytes + length($4::bytea)
-      WHERE id = $1 AND state = 1 RETURNING 1)sql",
-                           {about.id(), about.state(), Blob{run_file},
-                            Blob{report.SerializeAsString()}}));
-  return !rows.empty();
+      WHERE id = $1)sql",
+               {id, state, Blob{run_file}, Blob{report.SerializeAsString()}});
+}
+
+absl::Status SetRequestId(Transaction& t, const std::string& id,
+                          const std::string& request_id) {
+  return t.Run("UPDATE tournaments SET request_id = $2 WHERE id = $1",
+               {id, Blob{request_id}});
+}
+
+absl::Status AddPlayed(Transaction& t, const std::string& id, int64_t micros) {
+  return t.Run(
+      "UPDATE tournaments SET played_micros = played_micros + $2 WHERE id = $1",
+      {id, micros});
 }
 
 absl::Status ReplaceReport(Transaction& t, const std::string& id,
@@ -89,9 +98,10 @@ absl::StatusOr<api::Tournament> FindRequest(Transaction& t,
                                             const std::string& request_id) {
   ASSIGN_OR_RETURN(
       const Row row,
-      OnlyRow(t.Query(Select("WHERE owner = $1 AND request_id = $2"),
-                      {owner, Blob{request_id}}),
-              "such request"));
+      OnlyRow(
+          t.Query(Select("WHERE owner = $1 AND request_id = $2 AND state > 0"),
+                  {owner, Blob{request_id}}),
+          "such request"));
   return ReadTournament(row);
 }
 
@@ -108,7 +118,7 @@ absl::StatusOr<std::chrono::microseconds> ReadPlayed(Transaction& t,
 
 absl::StatusOr<std::optional<report::v1::Report>> ReadReport(
     Transaction& t, const std::string& id) {
-  ASSIGN_OR_RETURN(const Row row, ReadColumns(t, id, "state = 1, report"));
+  ASSIGN_OR_RETURN(const Row row, ReadColumns(t, id, "report IS NULL, report"));
   if (row.Bool(0)) return std::nullopt;
   report::v1::Report report;
   if (report.ParseFromString(row.Text(1))) return report;
@@ -118,23 +128,29 @@ absl::StatusOr<std::optional<report::v1::Report>> ReadReport(
 absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
     Transaction& t, const std::string& agent, bool ladder, int before,
     int limit) {
-  const std::string page =
-      absl::StrCat("origin ", ladder ? "=" : "<>",
-                   " 2 AND id < $1 ORDER BY id DESC LIMIT $2");
+  if (agent.empty()) {
+    return ReadEach(
+        t.Query(Select(absl::StrCat(
+                    "WHERE origin ", ladder ? "=" : "<>",
+                    " 2 AND state > 0 AND id < $1 ORDER BY id DESC LIMIT $2")),
+                {before, limit}),
+        ReadTournament);
+  }
   return ReadEach(
-      agent.empty()
-          ? t.Query(Select("WHERE " + page), {before, limit})
-          : t.Query(
-                Select(
-                    "JOIN entrants ON tournament = id WHERE agent = $3 AND " +
-                    page),
-                {before, limit, agent}),
+      t.Query(
+          Select(absl::StrCat(
+              "JOIN entrants ON tournament = id WHERE agent = $3 AND ",
+              ladder ? "" : "NOT ",
+              "ladder AND tournament < $1 ORDER BY tournament DESC LIMIT $2")),
+          {before, limit, agent}),
       ReadTournament);
 }
 
-absl::StatusOr<std::vector<api::Tournament>> ListRunning(Transaction& t) {
-  return ReadEach(t.Query(Select("WHERE state = 1 ORDER BY id"), {}),
-                  ReadTournament);
+absl::StatusOr<std::vector<api::Tournament>> FindTournaments(
+    Transaction& t, const std::vector<std::string>& ids) {
+  return ReadEach(
+      t.Query(Select("WHERE id = ANY ($1) ORDER BY id DESC"), {ArrayOf(ids)}),
+      ReadTournament);
 }
 
 }  // namespace unoref::storage

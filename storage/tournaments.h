@@ -8,7 +8,7 @@
 namespace unoref::storage {
 
 struct NewTournament {
-  api::Tournament about;  // Its owner, title, origin and size.
+  api::Tournament about;  // Its owner, title, origin, size and state.
   std::string request_id;
   std::string run_file;
   std::vector<std::string> entrants = {};  // The names of this server's agents.
@@ -16,16 +16,17 @@ struct NewTournament {
 
 absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
                                               const NewTournament& tournament);
-// Gives it the state in `about`. False if it had ended already.
-absl::StatusOr<bool> EndTournament(Transaction& t, const api::Tournament& about,
-                                   const std::string& run_file,
-                                   const report::v1::Report& report);
-
-// Of one that is over.
+absl::Status EndTournament(Transaction& t, const std::string& id,
+                           api::Tournament::State state,
+                           const std::string& run_file,
+                           const report::v1::Report& report);
 absl::Status ReplaceReport(Transaction& t, const std::string& id,
                            const report::v1::Report& report);
+absl::Status SetRequestId(Transaction& t, const std::string& id,
+                          const std::string& request_id);
+absl::Status AddPlayed(Transaction& t, const std::string& id, int64_t micros);
 
-// Each of these is NotFound if there is none.
+// Each of these is NotFound if there is none, or it is still being imported.
 absl::StatusOr<api::Tournament> FindTournament(Transaction& t,
                                                const std::string& id);
 absl::StatusOr<api::Tournament> FindRequest(Transaction& t,
@@ -34,7 +35,7 @@ absl::StatusOr<api::Tournament> FindRequest(Transaction& t,
 absl::StatusOr<std::string> ReadRunFile(Transaction& t, const std::string& id);
 absl::StatusOr<std::chrono::microseconds> ReadPlayed(Transaction& t,
                                                      const std::string& id);
-// Nothing while it is running.
+// Nothing until a server has made the first.
 absl::StatusOr<std::optional<report::v1::Report>> ReadReport(
     Transaction& t, const std::string& id);
 
@@ -42,6 +43,8 @@ absl::StatusOr<std::optional<report::v1::Report>> ReadReport(
 absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
     Transaction& t, const std::string& agent, bool ladder, int before,
     int limit);
-absl::StatusOr<std::vector<api::Tournament>> ListRunning(Transaction& t);
+// Those of the given ids that exist, the newest first.
+absl::StatusOr<std::vector<api::Tournament>> FindTournaments(
+    Transaction& t, const std::vector<std::string>& ids);
 
 }  // namespace unoref::storage

@@ -27,4 +27,8 @@ struct Usage {
 // Until the transaction ends, another for this user waits here.
 absl::StatusOr<Usage> LockUsage(Transaction& t, const std::string& name);
 
+// False if the user has made that many in the last hour.
+absl::StatusOr<bool> CountUpload(Transaction& t, const std::string& name,
+                                 int most);
+
 }  // namespace unoref::storage

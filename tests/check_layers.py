@@ -35,8 +35,19 @@ USES = {
     "referee/check": ["referee/agents/transport", "replay/transcript"],
     "referee/service/protocol": ["referee/play/match"],
     "referee/service/client": ["referee/service/protocol", "referee/agents/transport"],
-    "referee/service/worker": ["referee/service/protocol", "referee/agents/transport", "referee/play/tournament"],
-    "referee/service/server": ["referee/service/worker", "referee/check", "replay/site", "storage"],
+    "referee/service/shares": ["referee/play/match"],
+    "referee/service/worker": [
+        "referee/service/protocol",
+        "referee/service/shares",
+        "referee/check",
+    ],
+    "referee/service/jobs": [
+        "referee/service/protocol",
+        "referee/service/shares",
+        "replay/results",
+        "storage",
+    ],
+    "referee/service/server": ["referee/service/worker", "referee/service/jobs", "replay/site"],
     "referee/cli/flags": ["referee/platform/toml", "referee/play/log"],
     "referee/cli/local": ["referee/cli/flags", "referee/agents/transport", "replay/results"],
     "referee/cli/remote": ["referee/cli/local", "referee/service/client", "replay/site"],
@@ -56,7 +67,7 @@ USES = {
 
 # Libraries' headers, by their start, and the only paths that may include them.
 CONFINED = {
-    "grpc": ("referee/agents/transport", "referee/service", "agents_sdk"),
+    "grpc": ("referee/agents/transport", "referee/service/client", "referee/service/server", "agents_sdk"),
     "pqxx": ("storage/database.cc",),
     "microhttpd.h": ("replay/site/http_server.cc",),
     "toml++": ("referee/platform/toml",),

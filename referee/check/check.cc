@@ -51,6 +51,7 @@ class Findings {
   // `output` is the file of a started agent's output, or empty.
   void Add(const ConformanceResult& result, const std::string& output) {
     decisions_ += result.decisions;
+    peak_mebibytes_ = std::max(peak_mebibytes_, result.peak_mebibytes);
     slowest_micros_ = std::max(slowest_micros_, result.slowest_micros);
     for (const Finding& finding : result.findings) {
       if (!reasons_.insert(finding.reason).second) continue;
@@ -83,12 +84,14 @@ class Findings {
              {"decisions", decisions_},
              {"think_ms_max", slowest_micros_ / 1e3},
              {"problems", problems_},
-             {"warnings", warnings_}}};
+             {"warnings", warnings_}},
+            peak_mebibytes_};
   }
 
  private:
   int64_t decisions_ = 0;
   uint32_t slowest_micros_ = 0;
+  int peak_mebibytes_ = 0;
   std::set<std::string> reasons_;
   std::string text_;
   Json problems_ = Json::array();
@@ -99,14 +102,15 @@ class Findings {
 
 absl::StatusOr<CheckReport> CheckAgent(
     const Spec& spec, const Timing& timing,
-    absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset) {
+    absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset,
+    CoreClaim* claim) {
   Findings report;
   for (const absl::string_view preset : kPresets) {
     ASSIGN_OR_RETURN(const Descriptor file, MakeMemoryFile());
     const std::string output =
         timing.move_time == Duration::zero() ? "" : file.path();
     ASSIGN_OR_RETURN(const ConformanceResult result,
-                     Examine({spec, output}, *Preset(preset), timing));
+                     Examine({spec, output}, *Preset(preset), timing, claim));
     on_preset(preset, std::ranges::none_of(result.findings, &Finding::fails));
     report.Add(result, output);
     if (result.gave_up) break;

@@ -6,6 +6,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "referee/agents/source/spec.h"
+#include "referee/platform/threads/core_claim.h"
 #include "referee/play/match/clock.h"
 #include "replay/transcript/json.h"
 
@@ -15,11 +16,13 @@ struct CheckReport {
   bool ok;
   std::string text;
   Json json;
+  int peak_mebibytes;
 };
 
 // With no clock, the agent's output goes to the terminal.
 absl::StatusOr<CheckReport> CheckAgent(
     const Spec& spec, const Timing& timing,
-    absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset);
+    absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset,
+    CoreClaim* claim = nullptr);
 
 }  // namespace unoref

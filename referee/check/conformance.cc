@@ -61,11 +61,12 @@ bool ReachAgent(Trial& trial, StandaloneAgent& agent) {
 class ConformanceTest {
  public:
   ConformanceTest(const Endpoint& endpoint, const Options& options,
-                  const Timing& timing)
+                  const Timing& timing, CoreClaim* claim)
       : endpoint_(endpoint),
         setup_(options, /*fault_limit=*/10,
                DeriveKeys(SecretFromSeed("check"), "")),
-        timing_(timing) {}
+        timing_(timing),
+        claim_(claim) {}
 
   absl::StatusOr<ConformanceResult> Run() && {
     RETURN_IF_ERROR(PlayAndCompare());
@@ -102,8 +103,8 @@ class ConformanceTest {
   }
 
   absl::StatusOr<Pass> PlayPass(const Pass* first, bool interleaved) {
-    ASSIGN_OR_RETURN(const auto agent,
-                     StandaloneAgent::Start(endpoint_, setup_, timing_));
+    ASSIGN_OR_RETURN(const auto agent, StandaloneAgent::Start(endpoint_, setup_,
+                                                              timing_, claim_));
     Pass pass;
     for (const Scenario& scenario : ScenariosFor(setup_.options)) {
       Trial trial = {SetUpScenario(setup_, scenario), {.seat = scenario.seat}};
@@ -116,6 +117,8 @@ class ConformanceTest {
       RETURN_IF_ERROR(Play(absl::MakeSpan(pass).subspan(i, step), *agent,
                            /*timed=*/first == nullptr));
     }
+    result_.peak_mebibytes =
+        std::max(result_.peak_mebibytes, agent->PeakMebibytes());
     return pass;
   }
 
@@ -208,6 +211,7 @@ class ConformanceTest {
   const Endpoint& endpoint_;
   const Setup setup_;
   const Timing timing_;
+  CoreClaim* const claim_;
   Duration spent_{0};
   ConformanceResult result_;
 };
@@ -216,8 +220,9 @@ class ConformanceTest {
 
 absl::StatusOr<ConformanceResult> Examine(const Endpoint& endpoint,
                                           const Options& options,
-                                          const Timing& timing) {
-  return ConformanceTest(endpoint, options, timing).Run();
+                                          const Timing& timing,
+                                          CoreClaim* claim) {
+  return ConformanceTest(endpoint, options, timing, claim).Run();
 }
 
 }  // namespace unoref

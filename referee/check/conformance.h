@@ -33,6 +33,7 @@ struct Finding {
 struct ConformanceResult {
   int64_t decisions = 0;
   uint32_t slowest_micros = 0;
+  int peak_mebibytes = 0;         // If it is sandboxed.
   std::vector<Finding> findings;  // Faults first, and none twice.
   bool gave_up = false;           // After a timeout or a crash.
 };
@@ -40,6 +41,7 @@ struct ConformanceResult {
 // A started agent gets a new process for each pass.
 absl::StatusOr<ConformanceResult> Examine(const Endpoint& endpoint,
                                           const Options& options,
-                                          const Timing& timing);
+                                          const Timing& timing,
+                                          CoreClaim* claim);
 
 }  // namespace unoref

@@ -5,10 +5,12 @@
 namespace unoref {
 
 absl::StatusOr<std::unique_ptr<StandaloneAgent>> StandaloneAgent::Start(
-    const Endpoint& endpoint, const Setup& setup, const Timing& timing) {
-  ASSIGN_OR_RETURN(AgentLauncher launcher, AgentLauncher::Make({endpoint}));
+    const Endpoint& endpoint, const Setup& setup, const Timing& timing,
+    CoreClaim* claim) {
+  ASSIGN_OR_RETURN(AgentLauncher launcher,
+                   AgentLauncher::Make({endpoint}, claim));
   std::unique_ptr<StandaloneAgent> agent(
-      new StandaloneAgent(std::move(launcher), setup, timing));
+      new StandaloneAgent(std::move(launcher), setup, timing, claim));
   RETURN_IF_ERROR(
       agent->launcher_.AwaitStart(agent->agents_, [] { return true; }));
   RETURN_IF_ERROR(agent->launcher_.CheckStarted(agent->agents_, 0));
@@ -16,10 +18,10 @@ absl::StatusOr<std::unique_ptr<StandaloneAgent>> StandaloneAgent::Start(
 }
 
 StandaloneAgent::StandaloneAgent(AgentLauncher launcher, const Setup& setup,
-                                 const Timing& timing)
+                                 const Timing& timing, CoreClaim* claim)
     : launcher_(std::move(launcher)),
       agents_(setup, launcher_.entrants(), timing, clock_, launcher_.network(),
-              *this) {}
+              *this, claim) {}
 
 StandaloneAgent::~StandaloneAgent() {
   if (awaited_ == 0) agents_.Flush();
@@ -34,7 +36,7 @@ absl::Status StandaloneAgent::AskAt(absl::Span<Place* const> places) {
       reply.action = bot(table->match().round().view(seat), table->seed(seat));
     } else if (!agents_.supervisor(0)->retired()) {
       ++awaited_;
-      agents_.supervisor(0)->AskFor({i, seat});
+      agents_.AskFor(0, {i, seat});
     }
   }
   while (awaited_ > 0) {

@@ -24,16 +24,19 @@ class StandaloneAgent final : private AgentSupervisor::Owner {
   // An agent that does not come up is InvalidArgument. `setup` must outlive
   // the agent, and be that of every table.
   static absl::StatusOr<std::unique_ptr<StandaloneAgent>> Start(
-      const Endpoint& endpoint, const Setup& setup, const Timing& timing);
+      const Endpoint& endpoint, const Setup& setup, const Timing& timing,
+      CoreClaim* claim = nullptr);
   ~StandaloneAgent() override;
 
   // Asks at all the places at once. An agent that is retired forfeits.
   absl::Status AskAt(absl::Span<Place* const> places);
   void TellEnding(Place& place);
 
+  int PeakMebibytes() const { return launcher_.PeakMebibytes(); }
+
  private:
   StandaloneAgent(AgentLauncher launcher, const Setup& setup,
-                  const Timing& timing);
+                  const Timing& timing, CoreClaim* claim);
 
   const Table& table(Ask ask) override { return *places_[ask.table]->table; }
   EventCursor& cursor(Ask ask) override;

@@ -26,8 +26,9 @@ std::vector<CommandGroup> Commands() {
        {ViewCommand(), MatchesCommand(), ReplayCommand(), VerifyCommand(),
         JudgeCommand()}},
       {"Using a server",
-       {SubmitCommand(), ConnectCommand(), LogsCommand(), ListCommand(),
-        LadderCommand(), CancelCommand(), ExportCommand(), ImportCommand()}},
+       {SubmitCommand(), SubmissionsCommand(), ConnectCommand(), LogsCommand(),
+        ListCommand(), LadderCommand(), CancelCommand(), DeleteCommand(),
+        ExportCommand(), ImportCommand()}},
       {"Hosting a server", {ServeCommand(), UserCommand(), WorkerCommand()}},
   };
 }
@@ -61,8 +62,7 @@ int Main(int argc, char** argv) {
   if (argc == 4 && argv[0] == kReaperName) {
     return RunReaper(argv[1], argv[2], argv[3]);
   }
-  if (argc == 4 && argv[1] == kSandboxInitFlag)
-    return RunSandboxInit(argv[2], argv[3]);
+  if (argc == 6 && argv[1] == kSandboxInitFlag) return RunSandboxInit(argv);
   // A limit on file size is then an error like a full disk, not a sudden death.
   std::signal(SIGXFSZ, SIG_IGN);
   AllowManyFiles();

@@ -24,8 +24,8 @@ constexpr size_t kMaxKeptBytes = size_t{1} << 30;  // Of all bodies together.
 // A browser hears no answer until it has sent all that it has, so this much of
 // a refused body is read and dropped.
 constexpr size_t kMaxSentBytes = size_t{64} << 20;
-// An upload keeps its thread until it is built.
-constexpr size_t kMaxHandlers = 128;
+// An upload may keep its thread until it is built.
+constexpr size_t kMaxHandlers = 1024;
 
 std::string HeaderOf(MHD_Connection* connection, const char* name) {
   const char* value =
@@ -154,6 +154,9 @@ class Daemon final : public HttpServer {
   }
 
  private:
+  size_t MaxSentBytes() const {
+    return std::max(kMaxSentBytes, 2 * settings_.max_body);
+  }
   bool tls() const { return !settings_.key.empty(); }
 
   // Called for the head, for each part of the body, and then with no data until
@@ -196,7 +199,7 @@ class Daemon final : public HttpServer {
     size_t length = 0;
     if (!absl::SimpleAtoi(HeaderOf(connection, MHD_HTTP_HEADER_CONTENT_LENGTH),
                           &length) ||
-        length <= kMaxSentBytes) {
+        length <= MaxSentBytes()) {
       return MHD_YES;
     }
     // After an answer this early, the library closes the connection.
@@ -215,7 +218,7 @@ class Daemon final : public HttpServer {
       exchange.sent += size;
       if (exchange.wants_body()) Keep(exchange, {data, size});
       size = 0;
-      return exchange.sent <= kMaxSentBytes ? MHD_YES : MHD_NO;
+      return exchange.sent <= MaxSentBytes() ? MHD_YES : MHD_NO;
     }
     if (!exchange.wants_body()) return Send(connection, *exchange.response);
     return HandOver(connection, exchange, [&] {

@@ -49,6 +49,7 @@ Json TournamentJson(const Plan& plan, const Report& report) {
                {"preset", DescribeOptions(plan.setup.options)},
                {"rules", ToJson(plan.setup.options)},
                {"move_time_ms", plan.header.move_time_micros() / 1e3},
+               {"match_time_ms", plan.header.match_time_micros() / 1e3},
                {"strict", plan.header.strict()},
                {"fault_limit", plan.header.fault_limit()},
                {"beacon", plan.header.beacon()},

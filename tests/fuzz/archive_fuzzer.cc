@@ -57,7 +57,8 @@ std::string DescribedTar(FuzzedDataProvider input) {
 void CheckUnpacking(absl::string_view upload) {
   const TemporaryPath home("unoref-fuzz-" + RandomId());
   const fs::path scratch = home.get() / "scratch";
-  const absl::StatusOr<fs::path> root = Unpack(upload, scratch);
+  const absl::StatusOr<fs::path> root =
+      Unpack(upload, scratch, /*mebibytes=*/1);
   for (const auto& entry : fs::directory_iterator(home.get())) {
     if (entry.path() != scratch) std::abort();
   }

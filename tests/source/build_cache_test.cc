@@ -16,10 +16,14 @@ TEST(BuildCache, EvictsTheOldestAgentThatIsNotInPlay) {
   std::string folder = testing::TempDir() + "cache-XXXXXX";
   ASSERT_NE(mkdtemp(folder.data()), nullptr);
   std::ofstream(folder + "/agent.toml") << "run = 'true'";
-  std::string upload = Pack(folder, ListFolder(folder)->files).value();
+  std::string upload = Pack(folder, ListFolder(folder)->files, 1).value();
   BuildCache cache(folder + "/cache");
   const auto get = [&](const std::string& name) {
-    return cache.Get(name, HashUpload(upload), [&] { return upload; }).value();
+    BuildCache::Built built;
+    EXPECT_EQ(
+        cache.Get({name, HashUpload(upload), [&] { return upload; }}, built),
+        absl::OkStatus());
+    return built;
   };
 
   const BuildCache::Built playing = get("playing");

@@ -32,13 +32,12 @@ struct Queued {
   MatchQueue queue{tournament};
 };
 
-TEST(MatchQueue, WhatIsPutBackGoesOutFirstAndNothingElseTwice) {
+TEST(MatchQueue, EachMatchGoesOutOnceThoughTheQueueIsMadeAgain) {
   Queued queued({.matches = 8});
   EXPECT_THAT(queued.Take(4), ElementsAre(1, 2, 3, 4));
-  EXPECT_THAT(queued.Take(2), ElementsAre(5, 6));
-  queued.queue.PutBack(2, 4);
-  EXPECT_THAT(queued.Take(8), ElementsAre(3, 4));
-  EXPECT_THAT(queued.Take(8), ElementsAre(7, 8));
+  EXPECT_EQ(MatchQueue(queued.tournament, queued.queue.next()).Take(8)[0].match,
+            5);
+  EXPECT_THAT(queued.Take(8), ElementsAre(5, 6, 7, 8));
   EXPECT_THAT(queued.Take(8), IsEmpty());
 }
 
@@ -58,11 +57,10 @@ TEST(MatchQueue, AStageWaitsForTheOneBefore) {
   EXPECT_THAT(queued.Take(6), ElementsAre(3, 4));
 }
 
-TEST(MatchQueueDeathTest, AMatchCannotBePutBackTwice) {
+TEST(TournamentDeathTest, AMatchIsNeverCountedTwice) {
   Queued queued({.matches = 8});
-  queued.Take(4);
-  queued.queue.PutBack(0, 4);
-  EXPECT_DEATH(queued.queue.PutBack(2, 4), "a bug");
+  queued.Record(1);
+  EXPECT_DEATH(queued.Record(1), "a bug");
 }
 
 }  // namespace

@@ -216,7 +216,7 @@ TEST(Wire, ABacklogOfEventsLosesItsOldestToStayWithinAMessage) {
     ASSERT_FALSE(table.match().round().over());
   }
   Batch batch;
-  batch.Reset(setup, 0);
+  batch.Reset(setup, {});
   EventCursor cursor;
   batch.AddDecision(1, table, table.match().asked().first(), cursor);
   wire::PlayRequest request;

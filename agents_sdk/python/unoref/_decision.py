@@ -89,6 +89,7 @@ class Rules:
     max_rounds: int
     fault_limit: int
     move_time_micros: int  # 0 when there is no clock.
+    match_time_micros: int = 0  # For all of a seat's decisions in a match; 0 for no limit.
 
 
 @dataclass(slots=True)

@@ -94,7 +94,7 @@ void AddFolder(const std::string& folder, const Inventory& inventory,
   }
 }
 
-void AddEnvironment(const fs::path& unoref, CommandLine& line) {
+void AddEnvironment(const fs::path& unoref, int cores, CommandLine& line) {
   const auto set = [&](const char* name, const auto&... value) {
     line.Add("--setenv", name, absl::StrCat(value...));
   };
@@ -108,8 +108,8 @@ void AddEnvironment(const fs::path& unoref, CommandLine& line) {
   set("LANG", "C.UTF-8");
   set("PYTHONUNBUFFERED", "1");
   // These would otherwise start a thread for each core of a large machine.
-  set("GOMAXPROCS", "2");
-  set("OMP_NUM_THREADS", "1");
+  set("GOMAXPROCS", std::max(cores, 2));
+  set("OMP_NUM_THREADS", cores);
   set("UNOREF_ADDRESS", "unix:", kBotSocket);
   set("UNOREF_PORT", kBotPort);
 }
@@ -125,7 +125,10 @@ std::string BubblewrapCommand(const Program& program, Job job,
   AddSystem(line);
   line.AddTmpfs("/tmp", MaxTemporary(job));
   const std::vector<fs::path> own = InstalledFiles();
-  for (const fs::path& path : own) {
+  std::vector<fs::path> shown = own;
+  if (!program.runtime_folder.empty())
+    shown.emplace_back(program.runtime_folder);
+  for (const fs::path& path : shown) {
     line.Add("--dir", path.parent_path().native());
     line.Add("--ro-bind", path.native(), path.native());
   }
@@ -133,7 +136,11 @@ std::string BubblewrapCommand(const Program& program, Job job,
   if (job == Job::kBuild) {
     AddFolder(program.directory, inventory, kSourceFolder, line);
     line.AddTmpfs(kBotFolder, inventory.size + kMaxGrowth);
-    command = absl::StrCat("find ", kSourceFolder,
+    // The kernel may share time out by sessions, and then only this lowers a
+    // priority.
+    command = absl::StrCat("{ echo ", kBuildNiceness,
+                           " >/proc/self/autogroup; } 2>/dev/null; find ",
+                           kSourceFolder,
                            " -mindepth 1 -maxdepth 1 -exec cp -a -t . {} + && "
                            "exec sh -c ",
                            ShellWord(program.build));
@@ -142,9 +149,11 @@ std::string BubblewrapCommand(const Program& program, Job job,
   } else {
     line.Add("--dir", kBotFolder);
   }
-  AddEnvironment(own[0], line);
+  AddEnvironment(own[0], program.caps.cores, line);
   line.Add("--remount-ro", "/", "--chdir", "/", own[0].native(),
-           kSandboxInitFlag, job == Job::kBuild ? "build" : "run", command);
+           kSandboxInitFlag, job == Job::kBuild ? "build" : "run",
+           program.caps.mebibytes, program.caps.cores,
+           UseRuntime(program) + command);
   return line.text();
 }
 

@@ -9,7 +9,7 @@
 
 namespace unoref {
 
-// The shell command that does a job of the agent's under bubblewrap and a
+// The shell command that does a job of the agent's under bubblewrap and an
 // init. `inventory` is of its folder, if it has one.
 std::string BubblewrapCommand(const Program& program, Job job,
                               const Inventory& inventory);

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <string>
@@ -16,9 +17,21 @@ inline constexpr int64_t kMiB = 1 << 20;
 
 enum class Job : uint8_t { kRun, kBuild };
 
-constexpr int64_t MaxMemory(Job job) {
-  return (job == Job::kRun ? 512 : 2048) * kMiB;
-}
+// Those that the operator chooses, for a running bot.
+struct Caps {
+  // From a header's numbers, in which 0 stands for the default.
+  static Caps Of(int mebibytes, int cores) {
+    return {mebibytes > 0 ? mebibytes : Caps().mebibytes, std::max(cores, 1)};
+  }
+
+  int64_t MaxMemory(Job job) const {
+    return std::max(mebibytes, job == Job::kRun ? 0 : 2048) * kMiB;
+  }
+
+  int mebibytes = 512;
+  int cores = 1;
+};
+
 constexpr int64_t MaxTemporary(Job job) {
   return (job == Job::kRun ? 64 : 512) * kMiB;
 }
@@ -26,6 +39,9 @@ inline constexpr int kMaxThreads = 128;
 // What a build may add to its folder.
 inline constexpr int64_t kMaxGrowth = 256 * kMiB;
 inline constexpr std::chrono::minutes kMaxBuildTime(10);
+
+// A build of many processes then takes little from bots that are being timed.
+inline constexpr int kBuildNiceness = 10;
 
 // Clauses that follow an agent's name.
 inline std::string PassedCap(int64_t cap, absl::string_view of_what) {

@@ -22,6 +22,7 @@ class ControlSocket {
     kConnected,      // With the socket.
     kOverCpuBudget,  // The bot uses far more processor time than it is asked
                      // to.
+    kPeakMemory,     // In MiB, whenever it has grown.
     kStopped,        // With the reason.
   };
 

@@ -73,7 +73,7 @@ int Fail(const absl::Status& status) {
 
 class Init {
  public:
-  explicit Init(Job job) : job_(job) {}
+  Init(Job job, Caps caps) : job_(job), caps_(caps) {}
 
   absl::Status Start(const char* command) {
     // If the machine runs out of memory, a sandbox is the first to go.
@@ -127,6 +127,7 @@ class Init {
     sigprocmask(SIG_SETMASK, &none, nullptr);
     setsid();
     umask(022);
+    if (job_ == Job::kBuild) setpriority(PRIO_PROCESS, 0, kBuildNiceness);
     RETURN_IF_ERROR(SetLimits());
     RETURN_IF_ERROR(RestrictSystemCalls());
     // The bot never holds the referee's terminal.
@@ -196,6 +197,8 @@ class Init {
   void Dial() {
     Descriptor socket = ConnectTo({kBotSocket});
     if (!socket.valid()) socket = ConnectTo(Address::Loopback(kBotPort));
+    // A short run might otherwise end before it is measured.
+    if (socket.valid()) TellMemory(ResourceUsage());
     dialling_ = !socket.valid() || !control_.Send(kConnected, "", socket.get());
   }
 
@@ -203,20 +206,34 @@ class Init {
     const ResourceUsage usage;
     const auto now = steady_clock::now();
     const nanoseconds before = std::exchange(used_, usage.processor_time());
-    if (used_ - before > (now - counted_at_) / 2) usage.LimitWeight();
+    if (used_ - before > (now - counted_at_) / 2)
+      usage.LimitWeight(caps_.cores);
+    // A build that waits for a core is not using up its time.
+    if (frozen_) started_at_ += now - counted_at_;
     counted_at_ = now;
     if (frozen_) Freeze(true);
     if (job_ == Job::kBuild && now - started_at_ > kMaxBuildTime) {
       return PassedCap(kMaxBuildTime.count(), "minutes");
     }
-    return usage.FindBreach(job_);
+    if (job_ == Job::kRun) TellMemory(usage);
+    return usage.FindBreach(job_, caps_);
   }
 
-  // A bot is allowed a core and a half while it is asked, and a tenth of one
-  // at all times. What it used before the first call, in starting, is free.
+  // Seldom enough that the socket never fills.
+  void TellMemory(const ResourceUsage& usage) {
+    const int64_t used = usage.rough_memory() / kMiB;
+    if (used > peak_mebibytes_ * 9 / 8 &&
+        control_.Send(kPeakMemory, absl::StrCat(used)))
+      peak_mebibytes_ = used;
+  }
+
+  // A bot is allowed its cores and half of one more while it is asked, and a
+  // tenth of one at all times. What it used before the first call, in starting,
+  // is free.
   void Charge(nanoseconds asked) {
     const auto now = steady_clock::now();
-    const nanoseconds allowed = asked * 3 / 2 + (now - charged_at_) / 10;
+    const nanoseconds allowed =
+        asked * caps_.cores + asked / 2 + (now - charged_at_) / 10;
     excess_ += used_ - charged_.value_or(used_) - allowed;
     excess_ = std::max(excess_, nanoseconds::zero());
     charged_ = used_;
@@ -225,6 +242,7 @@ class Init {
   }
 
   const Job job_;
+  const Caps caps_;
   const ControlSocket control_{Descriptor(kPassedFd)};
   Descriptor signals_;
   Descriptor output_;
@@ -236,9 +254,10 @@ class Init {
   bool stopping_ = false;
   bool abandoned_ = false;
 
-  const steady_clock::time_point started_at_ = steady_clock::now();
+  steady_clock::time_point started_at_ = steady_clock::now();
   steady_clock::time_point counted_at_ = started_at_;
   steady_clock::time_point charged_at_ = started_at_;
+  int64_t peak_mebibytes_ = 0;
   nanoseconds used_{0};
   std::optional<nanoseconds> charged_;
   nanoseconds excess_{0};
@@ -246,11 +265,12 @@ class Init {
 
 }  // namespace
 
-int RunSandboxInit(absl::string_view job, const char* command) {
+int RunSandboxInit(char** argv) {
   // Anywhere else, its signals to all processes would reach the user's own.
   if (getpid() != 1) return Fail(BadInput("the init runs only in a sandbox"));
-  Init init(job == "build" ? Job::kBuild : Job::kRun);
-  const absl::Status started = init.Start(command);
+  Init init(absl::string_view(argv[2]) == "build" ? Job::kBuild : Job::kRun,
+            {std::stoi(argv[3]), std::stoi(argv[4])});
+  const absl::Status started = init.Start(argv[5]);
   return started.ok() ? init.Watch() : Fail(started);
 }
 

@@ -5,7 +5,9 @@
 // It is this same program, run with:
 //   argv[1]  kSandboxInitFlag
 //   argv[2]  "run" or "build"
-//   argv[3]  the shell command
+//   argv[3]  the cap on memory, in MiB
+//   argv[4]  the cap on cores
+//   argv[5]  the shell command
 //   fd 5     its end of a ControlSocket; it stops when the other end closes
 // It exits as a shell would for the command.
 #pragma once
@@ -16,6 +18,6 @@ namespace unoref {
 
 inline constexpr absl::string_view kSandboxInitFlag = "--sandbox-init";
 
-int RunSandboxInit(absl::string_view job, const char* command);
+int RunSandboxInit(char** argv);
 
 }  // namespace unoref

@@ -107,10 +107,12 @@ ResourceUsage::ResourceUsage() {
     processes_.push_back(std::move(process));
   }
   const std::chrono::nanoseconds second = std::chrono::seconds(1);
+  rough_memory_ = Memory(/*exactly=*/false);
   processor_time_ = second / sysconf(_SC_CLK_TCK) * ticks;
 }
 
-std::optional<std::string> ResourceUsage::FindBreach(Job job) const {
+std::optional<std::string> ResourceUsage::FindBreach(Job job,
+                                                     const Caps& caps) const {
   const Tmpfs temporary = Measure("/tmp");
   const Tmpfs folder = job == Job::kBuild ? Measure(kBotFolder) : Tmpfs();
   if (threads_ > kMaxThreads) {
@@ -118,22 +120,19 @@ std::optional<std::string> ResourceUsage::FindBreach(Job job) const {
   }
   if (temporary.full) return PassedCap(MaxTemporary(job) / kMiB, "MiB in /tmp");
   if (folder.full) return PassedGrowthCap();
-  if (UsesMoreMemoryThan(MaxMemory(job) - temporary.bytes - folder.bytes)) {
-    return PassedCap(MaxMemory(job) / kMiB, "MiB of memory");
-  }
+  const int64_t room = caps.MaxMemory(job) - temporary.bytes - folder.bytes;
+  if (rough_memory_ > room && Memory(/*exactly=*/true) > room)
+    return PassedCap(caps.MaxMemory(job) / kMiB, "MiB of memory");
   return std::nullopt;
 }
 
-bool ResourceUsage::UsesMoreMemoryThan(int64_t bytes) const {
-  const auto total = [&](bool exactly) {
-    int64_t sum = 0;
-    for (const auto& process : processes_) sum += OwnMemory(process, exactly);
-    return sum;
-  };
-  return total(/*exactly=*/false) > bytes && total(/*exactly=*/true) > bytes;
+int64_t ResourceUsage::Memory(bool exactly) const {
+  int64_t sum = 0;
+  for (const auto& process : processes_) sum += OwnMemory(process, exactly);
+  return sum;
 }
 
-void ResourceUsage::LimitWeight() const {
+void ResourceUsage::LimitWeight(int cores) const {
   std::vector<id_t> busy;
   for (const std::string& process : processes_) {
     for (const std::string& thread : Numbered(process + "/task")) {
@@ -142,9 +141,9 @@ void ResourceUsage::LimitWeight() const {
     }
   }
   // An honest runtime's compilers and collectors are fewer.
-  if (busy.size() < 8) return;
+  if (std::ssize(busy) < 4 * (cores + 1)) return;
   // Each step of niceness divides a thread's weight by 1.25.
-  const int niceness = std::log(busy.size() / 2.0) / std::log(1.25);
+  const int niceness = std::log(busy.size() / (cores + 1.0)) / std::log(1.25);
   for (const id_t thread : busy) setpriority(PRIO_PROCESS, thread, niceness);
 }
 

@@ -90,7 +90,9 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Start(
   }
   Descriptor ours(ends[0]);
   const Descriptor theirs(ends[1]);
-  const std::string command = BubblewrapCommand(program, job, inventory);
+  std::unique_ptr<Cgroup> cgroup = Cgroup::Make(job, program.caps);
+  const std::string command = (cgroup ? cgroup->Enter() : "") +
+                              BubblewrapCommand(program, job, inventory);
   // The kernel takes 128 KiB in one argument.
   if (command.size() > 120'000) return BadInput("has too long a command");
   ASSIGN_OR_RETURN(auto process, Process::Start({.command = command,
@@ -98,7 +100,8 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Start(
                                                  .output_fd = output_fd,
                                                  .passed_fd = theirs.get()}));
   return std::unique_ptr<Sandbox>(
-      new Sandbox(std::move(ours), std::move(process), output_fd));
+      new Sandbox(std::move(ours), std::move(cgroup),
+                  program.caps.MaxMemory(job), std::move(process), output_fd));
 }
 
 absl::Status Sandbox::CheckStarted() {
@@ -108,6 +111,8 @@ absl::Status Sandbox::CheckStarted() {
 
 const std::optional<std::string>& Sandbox::breach() {
   Listen();
+  if (!breach_ && cgroup_ && cgroup_->KilledForMemory())
+    breach_ = PassedCap(max_memory_ / kMiB, "MiB of memory");
   return breach_;
 }
 
@@ -122,6 +127,12 @@ void Sandbox::SetAsked(bool asked) {
   if (asked == asked_) return;
   CountAskedTime();
   asked_ = asked;
+  FreezeOrThaw();
+}
+
+void Sandbox::Pause(bool paused) {
+  CountAskedTime();
+  paused_ = paused;
   FreezeOrThaw();
 }
 
@@ -141,18 +152,20 @@ void Sandbox::Listen() {
     if (message->kind == kReady) folder_ = std::move(message->file);
     if (message->kind == kConnected) connection_ = std::move(message->file);
     if (message->kind == kOverCpuBudget) over_budget_ = true;
+    if (message->kind == kPeakMemory)
+      peak_mebibytes_ = std::stoi(message->text);
     if (message->kind == kStopped) breach_ = std::move(message->text);
   }
 }
 
 void Sandbox::CountAskedTime() {
   const Time now = steady_clock::now();
-  if (asked_) asked_time_ += now - counted_at_;
+  if (asked_ && !paused_) asked_time_ += now - counted_at_;
   counted_at_ = now;
 }
 
 void Sandbox::FreezeOrThaw() {
-  const bool frozen = over_budget_ && !asked_;
+  const bool frozen = paused_ || (over_budget_ && !asked_);
   if (frozen != frozen_ && control_.Send(frozen ? kFreeze : kThaw)) {
     frozen_ = frozen;
   }

@@ -11,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "referee/agents/sandbox/caps.h"
+#include "referee/agents/sandbox/cgroup.h"
 #include "referee/agents/sandbox/control_socket.h"
 #include "referee/agents/sandbox/inventory.h"
 #include "referee/agents/sandbox/program.h"
@@ -50,17 +51,25 @@ class Sandbox {
 
   // Whether the bot has a decision open.
   void SetAsked(bool asked);
+  // Stops all its processes for now, or lets them go on.
+  void Pause(bool paused);
+
+  // As of the last call of MeterCpu or Connect.
+  int peak_mebibytes() const { return peak_mebibytes_; }
+
   // Call it often while the bot is connected. It returns true once, when the
-  // bot
-  // has used far more processor time than its decisions allow. From then on the
-  // bot runs only while it is asked.
+  // bot has used far more processor time than its decisions allow. From then on
+  // the bot runs only while it is asked.
   bool MeterCpu();
 
  private:
   using Time = std::chrono::steady_clock::time_point;
 
-  Sandbox(Descriptor socket, std::unique_ptr<Process> process, int output_fd)
+  Sandbox(Descriptor socket, std::unique_ptr<Cgroup> cgroup, int64_t max_memory,
+          std::unique_ptr<Process> process, int output_fd)
       : control_(std::move(socket)),
+        cgroup_(std::move(cgroup)),
+        max_memory_(max_memory),
         process_(std::move(process)),
         output_fd_(output_fd) {}
 
@@ -69,6 +78,8 @@ class Sandbox {
   void FreezeOrThaw();
 
   const ControlSocket control_;
+  const std::unique_ptr<Cgroup> cgroup_;  // May be null.
+  const int64_t max_memory_;
   const std::unique_ptr<Process> process_;
   const int output_fd_;
 
@@ -80,7 +91,9 @@ class Sandbox {
   bool asked_ = false;
   bool over_budget_ = false;
   bool reported_ = false;
+  bool paused_ = false;
   bool frozen_ = false;
+  int peak_mebibytes_ = 0;
   std::chrono::nanoseconds asked_time_{0};  // That the init has yet to hear.
   Time counted_at_;
   Time told_at_;

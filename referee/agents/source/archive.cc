@@ -22,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 using Archive = std::unique_ptr<archive, decltype(&archive_free)>;
 
-constexpr size_t kMaxUnpackedSize = size_t{256} << 20;
 constexpr int kMaxUploadEntries = 20'000;
 constexpr size_t kMaxPathParts = 50;
 
@@ -32,10 +31,12 @@ auto InUtf8() {
   return absl::Cleanup([before = uselocale(kUtf8)] { uselocale(before); });
 }
 
-absl::Status TooBig() {
+size_t MaxUnpackedSize(int mebibytes) { return size_t{8} * mebibytes << 20; }
+
+absl::Status TooBig(int mebibytes) {
   return BadInput("an agent may have ", WithCommas(kMaxUploadEntries),
-                  " files of ", kMaxUnpackedSize >> 20,
-                  " MiB in all, which pack into ", kMaxUploadSize >> 20,
+                  " files of ", WithCommas(8 * mebibytes),
+                  " MiB in all, which pack into ", mebibytes,
                   " MiB; name what it does not need in its .gitignore");
 }
 
@@ -63,7 +64,8 @@ absl::StatusOr<fs::path> CleanPath(const char* name) {
 
 class Unpacker {
  public:
-  explicit Unpacker(fs::path scratch) : scratch_(std::move(scratch)) {
+  Unpacker(fs::path scratch, int mebibytes)
+      : scratch_(std::move(scratch)), mebibytes_(mebibytes) {
     for (const auto support :
          {archive_read_support_format_tar, archive_read_support_format_zip,
           archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
@@ -82,7 +84,7 @@ class Unpacker {
       const int result = archive_read_next_header(archive_.get(), &entry);
       if (result == ARCHIVE_EOF) break;
       if (result < ARCHIVE_WARN) return Unreadable();
-      if (count > kMaxUploadEntries) return TooBig();
+      if (count > kMaxUploadEntries) return TooBig(mebibytes_);
       RETURN_IF_ERROR(Take(entry));
     }
     ASSIGN_OR_RETURN(fs::path root, FindRoot());
@@ -99,14 +101,14 @@ class Unpacker {
 
   absl::StatusOr<std::string> ReadData(archive_entry* entry) {
     if (static_cast<uint64_t>(archive_entry_size(entry)) > room_)
-      return TooBig();
+      return TooBig(mebibytes_);
     std::string data;
     while (true) {
       const ssize_t size =
           archive_read_data(archive_.get(), buffer_.data(), buffer_.size());
       if (size < 0) return Unreadable();
       if (size == 0) return data;
-      if (static_cast<size_t>(size) > room_) return TooBig();
+      if (static_cast<size_t>(size) > room_) return TooBig(mebibytes_);
       room_ -= size;
       data.append(buffer_, 0, size);
     }
@@ -126,7 +128,7 @@ class Unpacker {
       ASSIGN_OR_RETURN(const fs::path first, CleanPath(original));
       // A build would turn each link into a copy.
       const size_t size = fs::file_size(scratch_ / first);
-      if (size > room_) return TooBig();
+      if (size > room_) return TooBig(mebibytes_);
       room_ -= size;
       fs::create_hard_link(scratch_ / first, path);
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
@@ -153,19 +155,20 @@ class Unpacker {
     for (const fs::path& part : name) {
       path /= part;
       if (!fs::create_directory(path)) continue;
-      if (++folders_ > kMaxUploadEntries) return TooBig();
+      if (++folders_ > kMaxUploadEntries) return TooBig(mebibytes_);
       fs::permissions(path, fs::perms(0755));
     }
     return absl::OkStatus();
   }
 
-  // Goes into folders that only wrap another.
+  // Goes into folders that wrap just one other, whatever files are beside it.
   absl::StatusOr<fs::path> FindRoot() const {
     fs::path root = scratch_;
     while (!fs::is_regular_file(root / "agent.toml")) {
-      const std::vector<fs::directory_entry> inside(
-          fs::directory_iterator(root), {});
-      if (inside.size() != 1 || !inside[0].is_directory()) {
+      std::vector<fs::directory_entry> inside(fs::directory_iterator(root), {});
+      std::erase_if(inside,
+                    [](const auto& entry) { return !entry.is_directory(); });
+      if (inside.size() != 1) {
         return BadInput(
             R"(the upload has no agent.toml at its top; it needs one, with run = "COMMAND")");
       }
@@ -191,9 +194,10 @@ class Unpacker {
   }
 
   const fs::path scratch_;
+  const int mebibytes_;
   const Archive archive_{archive_read_new(), archive_free};
   std::string buffer_ = std::string(size_t{1} << 16, '\0');
-  size_t room_ = kMaxUnpackedSize;
+  size_t room_ = MaxUnpackedSize(mebibytes_);
   int folders_ = 0;
   std::map<fs::path, fs::path> links_;
 };
@@ -201,21 +205,24 @@ class Unpacker {
 }  // namespace
 
 absl::StatusOr<std::string> Pack(const std::string& folder,
-                                 const std::vector<std::string>& paths) {
-  if (paths.size() > kMaxUploadEntries) return At(folder, TooBig());
+                                 const std::vector<std::string>& paths,
+                                 int mebibytes) {
+  if (paths.size() > kMaxUploadEntries) return At(folder, TooBig(mebibytes));
   const auto restore_locale = InUtf8();
-  std::string upload(kMaxUploadSize, '\0');
+  // Its pages take no memory until they are written.
+  const size_t most = static_cast<size_t>(mebibytes) << 20;
+  const auto upload = std::make_unique_for_overwrite<char[]>(most);
   size_t used = 0;
   const Archive out(archive_write_new(), archive_free);
   archive_write_set_format_gnutar(out.get());
   archive_write_add_filter_gzip(out.get());
   archive_write_set_options(out.get(), "gzip:!timestamp");
-  archive_write_open_memory(out.get(), upload.data(), upload.size(), &used);
-  size_t room = kMaxUnpackedSize;
+  archive_write_open_memory(out.get(), upload.get(), most, &used);
+  size_t room = MaxUnpackedSize(mebibytes);
   for (const std::string& path : paths) {
     std::error_code error;
     const fs::path file = fs::path(folder) / path;
-    if (fs::file_size(file, error) > room) return At(folder, TooBig());
+    if (fs::file_size(file, error) > room) return At(folder, TooBig(mebibytes));
     ASSIGN_OR_RETURN(const std::string data, ReadWholeFile(file, room));
     room -= data.size();
     const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(
@@ -225,22 +232,22 @@ absl::StatusOr<std::string> Pack(const std::string& folder,
     archive_entry_set_size(entry.get(), std::ssize(data));
     if (archive_write_header(out.get(), entry.get()) < ARCHIVE_WARN ||
         archive_write_data(out.get(), data.data(), data.size()) < 0) {
-      return At(folder, TooBig());
+      return At(folder, TooBig(mebibytes));
     }
   }
-  if (archive_write_close(out.get()) != ARCHIVE_OK) return At(folder, TooBig());
-  upload.resize(used);
-  return upload;
+  if (archive_write_close(out.get()) != ARCHIVE_OK)
+    return At(folder, TooBig(mebibytes));
+  return std::string(upload.get(), used);
 }
 
 absl::StatusOr<fs::path> Unpack(absl::string_view upload,
-                                const fs::path& scratch) {
-  if (upload.size() > kMaxUploadSize) return TooBig();
+                                const fs::path& scratch, int mebibytes) {
+  if (std::ssize(upload) > int64_t{mebibytes} << 20) return TooBig(mebibytes);
   const auto restore_locale = InUtf8();
   try {
     fs::create_directories(scratch);
     fs::permissions(scratch, fs::perms(0755));
-    return Unpacker(scratch).Run(upload);
+    return Unpacker(scratch, mebibytes).Run(upload);
   } catch (const fs::filesystem_error& error) {
     const int code = error.code().value();
     const bool ours = code == ENOSPC || code == EIO || code == EDQUOT ||

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "referee/agents/sandbox/built_files.h"
 #include "referee/agents/sandbox/sandbox.h"
@@ -33,6 +34,7 @@ absl::StatusOr<std::string> Fingerprint(const Spec& spec) {
                    .Add(ProgramPath().native())
                    .Add(spec.sandboxed ? "sandboxed" : "bare")
                    .Add(folder.native())
+                   .Add(spec.runtime_folder)
                    .Finish());
 }
 
@@ -65,17 +67,24 @@ void Stamp(const fs::path& folder, const std::string& fingerprint) {
 // In these two, an InvalidArgument is a clause about the build.
 absl::Status BuildBare(const Spec& spec, int output_fd) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Process> process,
-                   Process::Start({.command = spec.build,
+                   Process::Start({.command = UseRuntime(spec) + spec.build,
                                    .directory = spec.directory,
                                    .output_fd = output_fd}));
   const int status = process->Wait();
   return status == 0 ? absl::OkStatus() : BadInput(DescribeExit(status));
 }
 
-absl::Status BuildInSandbox(const Spec& spec, int output_fd) {
+absl::Status BuildInSandbox(const Spec& spec, int output_fd, CoreClaim* claim) {
   ASSIGN_OR_RETURN(const Inventory before, TakeInventory(spec));
   ASSIGN_OR_RETURN(const std::unique_ptr<Sandbox> sandbox,
                    Sandbox::Start(spec, Job::kBuild, before, output_fd));
+  while (claim != nullptr && !claim->cancelled() &&
+         !sandbox->process().ExitStatus()) {
+    sandbox->Pause(claim->Renew(1, 0).cores == 0);
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  if (claim != nullptr) claim->Renew(0, 0);
+  if (claim != nullptr && claim->cancelled()) return absl::CancelledError();
   const int status = sandbox->process().Wait();
   RETURN_IF_ERROR(sandbox->CheckStarted());
   if (status != 0) {
@@ -87,11 +96,13 @@ absl::Status BuildInSandbox(const Spec& spec, int output_fd) {
 
 }  // namespace
 
-absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name) {
+absl::StatusOr<std::string> Build(const Spec& spec, const std::string& name,
+                                  CoreClaim* claim) {
   if (spec.build.empty()) return "";
   ASSIGN_OR_RETURN(const Descriptor output, MakeMemoryFile());
-  absl::Status status = spec.sandboxed ? BuildInSandbox(spec, output.get())
-                                       : BuildBare(spec, output.get());
+  absl::Status status = spec.sandboxed
+                            ? BuildInSandbox(spec, output.get(), claim)
+                            : BuildBare(spec, output.get());
   std::string lines = FirstAndLastOutput(output.get());
   if (status.ok()) return lines;
   RETURN_IF_ERROR(CheckHeadroom(kRoomToStart));

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <map>
 
 #include "absl/strings/str_replace.h"
@@ -11,6 +12,7 @@
 #include "referee/game/chance/hash.h"
 #include "referee/platform/status.h"
 #include "referee/platform/system/files.h"
+#include "referee/platform/text/display.h"
 
 namespace unoref {
 namespace {
@@ -31,33 +33,65 @@ Descriptor Hold(const fs::path& home, int flags = 0) {
   return mark;
 }
 
-absl::StatusOr<Spec> ReadSpec(const fs::path& home, const std::string& name) {
-  absl::StatusOr<Spec> spec = ParseSpec(".", home);
-  if (!spec.ok()) {
-    return BadInput(absl::StrReplaceAll(spec.status().message(),
-                                        {{(home / "").native(), ""}}));
-  }
-  spec->stem = name;
-  spec->directory = home / "files";
-  spec->sandboxed = true;
-  return spec;
+bool RemoveUnlessHeld(const fs::path& home) {
+  const Descriptor mark = Hold(home);
+  if (flock(mark.get(), LOCK_EX | LOCK_NB) != 0) return false;
+  std::error_code error;
+  fs::remove(home / kBuiltMark, error);
+  RemoveTree(home);
+  return true;
 }
 
-absl::StatusOr<BuildCache::Built> Install(const fs::path& home,
-                                          const std::string& name,
-                                          absl::string_view upload) {
-  ASSIGN_OR_RETURN(const fs::path root, Unpack(upload, home / "unpacked"));
+absl::Status ReadSpec(const fs::path& home, const BuildCache::Request& request,
+                      BuildCache::Built& built) {
+  absl::StatusOr<Spec> spec = ParseSpec(".", home);
+  if (!spec.ok())
+    return BadInput(absl::StrReplaceAll(spec.status().message(),
+                                        {{(home / "").native(), ""}}));
+  built.spec = *std::move(spec);
+  built.spec.stem = request.name;
+  built.spec.directory = home / "files";
+  built.spec.sandboxed = true;
+  if (std::error_code error;
+      built.spec.runtime.empty() &&
+      fs::exists(home / "files/requirements.txt", error)) {
+    built.advice +=
+        "Its requirements.txt is not installed, since a build has no network. "
+        "Put those packages in the folder, or have agent.toml ask for one of "
+        "the server's runtimes.\n";
+  }
+  return request.resources.Provide(built.spec);
+}
+
+std::string NameStrayFiles(const fs::path& unpacked) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (const auto& entry : fs::recursive_directory_iterator(unpacked, error)) {
+    if (!is_directory(entry.symlink_status(error)))
+      names.push_back(entry.path().filename());
+  }
+  if (names.empty()) return "";
+  std::ranges::sort(names);
+  return "Left out, since they are beside the bot's folder and not in it: " +
+         FirstFew(names) + "\n";
+}
+
+absl::Status Install(const fs::path& home, const BuildCache::Request& request,
+                     absl::string_view upload, BuildCache::Built& built) {
+  ASSIGN_OR_RETURN(
+      const fs::path root,
+      Unpack(upload, home / "unpacked", request.resources.upload_mebibytes));
   std::error_code error;
   fs::copy_file(root / "agent.toml", home / "agent.toml", error);
   if (!error) fs::rename(root, home / "files", error);
   if (error) return absl::UnavailableError("cannot unpack: " + error.message());
-  BuildCache::Built built = {.spec = {}, .fresh = true};
-  ASSIGN_OR_RETURN(built.spec, ReadSpec(home, name));
-  if (!built.spec.build.empty()) {
-    ASSIGN_OR_RETURN(built.output, Build(built.spec, name));
-  }
+  built.fresh = true;
+  built.advice = NameStrayFiles(home / "unpacked");
+  RETURN_IF_ERROR(ReadSpec(home, request, built));
+  ASSIGN_OR_RETURN(built.output,
+                   Build(built.spec, request.name, request.claim));
   built.hold = Hold(home, O_CREAT);
-  return built;
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -74,35 +108,29 @@ BuildCache::BuildCache(const fs::path& folder)
   }
 }
 
-absl::StatusOr<BuildCache::Built> BuildCache::Get(
-    const std::string& name, const std::string& upload_hash,
-    absl::FunctionRef<absl::StatusOr<std::string>()> download) {
-  const fs::path home = Home(name, upload_hash);
+absl::Status BuildCache::Get(const Request& request, Built& built) {
+  const fs::path home = Home(request.name, request.upload_hash);
   const auto held = busy_.Await(home);
-  Descriptor hold = Hold(home);
+  built.hold = Hold(home);
   std::error_code missing;
   fs::last_write_time(home / kBuiltMark, fs::file_time_type::clock::now(),
                       missing);
-  if (!missing) {
-    ASSIGN_OR_RETURN(Spec spec, ReadSpec(home, name));
-    return Built{.spec = std::move(spec), .hold = std::move(hold)};
-  }
-  ASSIGN_OR_RETURN(const std::string upload, download());
-  if (HashUpload(upload) != upload_hash) {
-    return absl::DataLossError("the upload of " + name +
+  if (!missing) return ReadSpec(home, request, built);
+  ASSIGN_OR_RETURN(const std::string upload, request.download());
+  if (HashUpload(upload) != request.upload_hash)
+    return absl::DataLossError("the upload of " + request.name +
                                " is not the one that was entered");
-  }
   EvictOldest();
-  absl::StatusOr<Built> built = Install(home, name, upload);
-  if (!built.ok()) RemoveTree(home);
-  return built;
+  absl::Status installed = Install(home, request, upload, built);
+  if (!installed.ok()) RemoveTree(home);
+  return installed;
 }
 
 void BuildCache::Remove(const std::string& name,
                         const std::string& upload_hash) {
   const fs::path home = Home(name, upload_hash);
   const auto held = busy_.Await(home);
-  RemoveTree(home);
+  RemoveUnlessHeld(home);
 }
 
 fs::path BuildCache::Home(const std::string& name,
@@ -121,11 +149,7 @@ void BuildCache::EvictOldest() const {
   size_t kept = by_use.size();
   for (const auto& [used, home] : by_use) {
     if (kept < kMaxAgentsKept) return;
-    const Descriptor mark = Hold(home);
-    if (flock(mark.get(), LOCK_EX | LOCK_NB) != 0) continue;
-    fs::remove(home / kBuiltMark, error);
-    RemoveTree(home);
-    --kept;
+    if (RemoveUnlessHeld(home)) --kept;
   }
 }
 

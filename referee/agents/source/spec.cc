@@ -82,15 +82,18 @@ absl::StatusOr<Spec> ReadFolder(const fs::path& folder) {
   spec.directory = folder;
   spec.is_folder = true;
   for (const TomlEntry& entry : entries) {
-    ASSIGN_OR_RETURN(
-        const int key,
-        At(entry.place, ParseChoice("key", entry.key, {"run", "build"})));
+    ASSIGN_OR_RETURN(const int key,
+                     At(entry.place, ParseChoice("key", entry.key,
+                                                 {"run", "build", "runtime"})));
     if (entry.type != TomlEntry::Type::kString ||
         absl::StrContains(entry.text, '\0')) {
       return BadInput(entry.place, ": ", entry.key,
-                      " must be one shell command, in quotes");
+                      key == 2 ? " must be a name, in quotes"
+                               : " must be one shell command, in quotes");
     }
-    (key == 0 ? spec.command : spec.build) = entry.text;
+    (key == 0   ? spec.command
+     : key == 1 ? spec.build
+                : spec.runtime) = entry.text;
   }
   if (absl::StripAsciiWhitespace(spec.command).empty()) {
     return BadInput(path,
@@ -143,6 +146,19 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
       " is no folder, and no other SPEC; use builtin:NAME, "
       "cmd:COMMAND, a folder with an agent.toml, HOST:PORT, "
       "unix:PATH or tls://HOST:PORT");
+}
+
+absl::Status Resources::Provide(Program& program) const {
+  program.caps = Caps::Of(caps.mebibytes, caps.cores);
+  if (const auto found = runtimes.find(program.runtime);
+      found != runtimes.end()) {
+    program.runtime_folder = found->second;
+  } else if (program.sandboxed && !program.runtime.empty()) {
+    return absl::NotFoundError(absl::StrCat(
+        "agent.toml asks for the runtime ", Quoted(program.runtime),
+        "; say where it is with --runtime NAME=DIR"));
+  }
+  return absl::OkStatus();
 }
 
 std::vector<std::string> CommandWords(absl::string_view command) {

@@ -7,10 +7,12 @@
 namespace unoref {
 
 absl::StatusOr<AgentLauncher> AgentLauncher::Make(
-    std::vector<Endpoint> endpoints) {
+    std::vector<Endpoint> endpoints, const CoreClaim* claim) {
   AgentLauncher launcher;
+  launcher.claim_ = claim;
   for (const Endpoint& endpoint : endpoints) {
-    launcher.entrants_.push_back({endpoint.spec.bot, FirstId()});
+    launcher.entrants_.push_back(
+        {endpoint.spec.bot, FirstId(), endpoint.retired});
     launcher.names_.push_back(endpoint.spec.stem);
   }
   if (!std::ranges::all_of(launcher.entrants_, &Entrant::bot)) {
@@ -18,6 +20,12 @@ absl::StatusOr<AgentLauncher> AgentLauncher::Make(
                      ConnectionPool::Make(std::move(endpoints)));
   }
   return launcher;
+}
+
+absl::Status AgentLauncher::status() const {
+  // The agents may be going down with us, which is no fault of theirs.
+  if (claim_ != nullptr && claim_->cancelled()) return absl::CancelledError();
+  return pool_ ? pool_->status() : absl::OkStatus();
 }
 
 absl::Status AgentLauncher::AwaitStart(AgentSet& agents,

@@ -9,17 +9,18 @@ namespace unoref {
 
 class AgentLauncher {
  public:
-  static absl::StatusOr<AgentLauncher> Make(std::vector<Endpoint> endpoints);
+  static absl::StatusOr<AgentLauncher> Make(std::vector<Endpoint> endpoints,
+                                            const CoreClaim* claim = nullptr);
 
   // The AgentSet that is made of these two starts the agents, and must not
   // outlive this.
   const std::vector<Entrant>& entrants() const { return entrants_; }
   Network* network() const { return pool_.get(); }
 
-  // As ConnectionPool's. Check it after each Listen.
-  absl::Status status() const {
-    return pool_ ? pool_->status() : absl::OkStatus();
-  }
+  // As ConnectionPool's, or Cancelled if the claim is. Check it after each
+  // Listen.
+  absl::Status status() const;
+  int PeakMebibytes() const { return pool_ ? pool_->PeakMebibytes() : 0; }
 
   // Listens until each agent is up or retired, or `go_on` says no.
   absl::Status AwaitStart(AgentSet& agents,
@@ -29,6 +30,7 @@ class AgentLauncher {
   absl::Status CheckStarted(const AgentSet& agents, int agent) const;
 
  private:
+  const CoreClaim* claim_ = nullptr;
   std::vector<Entrant> entrants_;
   std::vector<std::string> names_;
   std::unique_ptr<ConnectionPool> pool_;  // Null if all are built in.

@@ -80,6 +80,12 @@ class GrpcConnectionPool final : public ConnectionPool {
     if (Sandbox* sandbox = links_[agent].sandbox()) sandbox->SetAsked(asked);
   }
 
+  void Pause(bool paused) override {
+    for (Link& link : links_) {
+      if (Sandbox* sandbox = link.sandbox()) sandbox->Pause(paused);
+    }
+  }
+
   bool MachineAtFault(int agent) override {
     return !MachineIsWell(links_[agent].connection ? kRoomToRun : kRoomToStart);
   }
@@ -110,6 +116,12 @@ class GrpcConnectionPool final : public ConnectionPool {
     return link.dial_error.empty() ? "" : "\n  | " + Printable(link.dial_error);
   }
 
+  int PeakMebibytes() const override {
+    int sum = 0;
+    for (const Link& link : links_) sum += link.peak_mebibytes;
+    return sum;
+  }
+
   const absl::Status& status() const override { return status_; }
 
  private:
@@ -122,6 +134,7 @@ class GrpcConnectionPool final : public ConnectionPool {
     std::shared_ptr<Connection> connection;
     steady_clock::time_point next_try;
     std::string dial_error;
+    int peak_mebibytes = 0;
     std::optional<ChangeWatch> changes;  // From its first start.
 
     Sandbox* sandbox() { return started ? started->sandbox() : nullptr; }
@@ -144,7 +157,10 @@ class GrpcConnectionPool final : public ConnectionPool {
   void MeterCpu() {
     for (Link& link : links_) {
       Sandbox* sandbox = link.sandbox();
-      if (sandbox && link.connection && sandbox->MeterCpu()) {
+      if (sandbox == nullptr || !link.connection) continue;
+      link.peak_mebibytes =
+          std::max(link.peak_mebibytes, sandbox->peak_mebibytes());
+      if (sandbox->MeterCpu()) {
         link.listener->OnNotice(
             "burns processor time beyond its decisions; it is now paused "
             "between them");

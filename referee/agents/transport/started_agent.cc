@@ -40,7 +40,7 @@ absl::StatusOr<StartedAgent> StartedAgent::Start(const Spec& spec,
   if (mkdtemp(folder.data()) == nullptr) return SystemError("make", folder);
   agent.socket_path_ = folder + "/socket";
   absl::StatusOr<std::unique_ptr<Process>> process = Process::Start(
-      {.command = spec.command,
+      {.command = UseRuntime(spec) + spec.command,
        .directory = spec.directory,
        .output_fd = output_fd,
        .environment = {"UNOREF_ADDRESS=unix:" + agent.socket_path_,

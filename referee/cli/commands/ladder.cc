@@ -29,6 +29,9 @@ absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
          WithCommas(rung.matches()), WithCommas(rung.wins())});
   }
   PrintTable("rllrrrr", rows);
+  if (ladder.seats() > 0)
+    std::cout << "\nRules: " << Printable(ladder.rules()) << ", at "
+              << ladder.seats() << " seats\n";
   if (!ladder.playing())
     std::cerr << "This server plays no ladder; that needs serve --ladder.\n";
   return kDone;

@@ -25,7 +25,10 @@ absl::StatusOr<int> List(const Arguments& arguments) {
       {"ID", "State", "Matches", "Owner", "Tournament"}};
   for (const api::Tournament& about : tournaments.tournaments()) {
     const bool whole = about.finished() == about.size();
-    rows.push_back({about.id(), ToJson(about)["state"],
+    rows.push_back({about.id(),
+                    about.queue_place() > 0
+                        ? absl::StrCat("waiting (", about.queue_place(), ")")
+                        : ToJson(about)["state"].get<std::string>(),
                     (whole ? "" : WithCommas(about.finished()) + " of ") +
                         WithCommas(about.size()),
                     about.owner(), about.title()});
@@ -35,7 +38,7 @@ absl::StatusOr<int> List(const Arguments& arguments) {
   for (const api::Version& version : agents.agents()) {
     rows.push_back({absl::StrCat(version.name(), "@", version.version()),
                     version.owner(), version.created(),
-                    !version.lent()       ? ""
+                    !version.lent()       ? version.set_aside()
                     : version.available() ? "connected"
                                           : "not connected"});
   }

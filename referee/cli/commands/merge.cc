@@ -27,7 +27,8 @@ struct Shards {
 std::string FindDifference(stored::Header a, stored::Header b) {
   for (stored::Header* header : {&a, &b}) {
     header->mutable_schedule()->mutable_shard()->clear_index();
-    // Each machine may keep the agents where it likes.
+    // Each machine may keep the agents and the runtimes where it likes.
+    header->clear_runtimes();
     for (stored::Agent& agent : *header->mutable_agents()) {
       agent.clear_directory();
     }

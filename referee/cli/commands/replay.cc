@@ -7,6 +7,7 @@
 #include "referee/cli/flags/command.h"
 #include "referee/cli/local/entrants.h"
 #include "referee/cli/local/progress.h"
+#include "referee/cli/local/resources.h"
 #include "referee/cli/local/run_folder.h"
 #include "referee/cli/local/settings.h"
 #include "referee/platform/system/files.h"
@@ -42,8 +43,8 @@ absl::StatusOr<std::unique_ptr<Transcript>> ChooseTranscript(
     const Arguments& arguments, const Plan& plan, Viewpoint viewpoint) {
   if (arguments.Switch("cases")) return CaseTranscript(std::cout);
   if (const Value* ask = arguments.Find("ask")) {
-    ASSIGN_OR_RETURN(const Spec spec,
-                     PrepareAgent(*ask, plan.header.sandbox()));
+    ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*ask, plan.header.sandbox(),
+                                                   ResourcesOf(plan.header)));
     ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments, plan.timing()));
     ASSIGN_OR_RETURN(auto agent,
                      StandaloneAgent::Start({spec, ""}, plan.setup, timing));

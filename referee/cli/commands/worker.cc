@@ -4,19 +4,21 @@
 
 #include "referee/agents/sandbox/sandbox.h"
 #include "referee/cli/commands/stop_signals.h"
+#include "referee/cli/commands/worker_flags.h"
 #include "referee/cli/flags/command.h"
 #include "referee/cli/remote/remote.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/system/random.h"
 #include "referee/service/client/remote_lease_server.h"
+#include "referee/service/jobs/telemetry.h"
 #include "referee/service/server/data_folder.h"
-#include "referee/service/server/telemetry.h"
 #include "replay/transcript/json.h"
 
 namespace unoref {
 namespace {
 
 absl::StatusOr<int> Work(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(Worker::Settings settings, ReadWorkerFlags(arguments));
   const StopSignals signals;
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   RemoteLeaseServer server(*client);
@@ -30,15 +32,16 @@ absl::StatusOr<int> Work(const Arguments& arguments) {
   if (!sandbox.ok())
     LogTrouble(At("this worker plays only built-in bots", sandbox));
 
+  settings.has_sandbox = sandbox.ok();
   BuildCache cache(data.cache());
   std::atomic<bool> refused = false;
   auto worker = std::make_unique<Worker>(
-      server, cache, sandbox.ok(), [&](const absl::Status& trouble) {
+      server, cache, settings, [&](const absl::Status& trouble) {
         LogTrouble(trouble);
         if (absl::IsUnauthenticated(trouble) && !refused.exchange(true))
           kill(getpid(), SIGTERM);
       });
-  Log("started");
+  Log("started", {{"cgroups", Cgroup::Available()}});
   if (arguments.Switch("json"))
     std::cout << Dump({{"sandbox", sandbox.ok()}}) << '\n' << std::flush;
   const int status = signals.Await();
@@ -51,10 +54,13 @@ absl::StatusOr<int> Work(const Arguments& arguments) {
 
 Command WorkerCommand() {
   return {"worker",
-          "Play a server's matches on this machine",
+          "Play and build for a server on this machine",
           {ServerFlag(),
            {"data", Flag::Type::kText, "DIR", "A folder for built agents",
             "a temporary one"},
+           CoresFlag(),
+           MemoryFlag(),
+           RuntimeFlag(),
            JsonFlag()},
           Work};
 }

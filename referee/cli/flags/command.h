@@ -65,6 +65,8 @@ Command AgentCommand();
 Command ServeCommand();
 Command UserCommand();
 Command SubmitCommand();
+Command SubmissionsCommand();
+Command DeleteCommand();
 Command ConnectCommand();
 Command LogsCommand();
 Command ListCommand();

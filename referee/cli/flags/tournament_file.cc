@@ -34,7 +34,9 @@ std::string FindTypeError(const Flag& flag, const TomlEntry& entry) {
       return entry.type == TomlType::kTable &&
                      std::ranges::all_of(entry.items, IsScalar)
                  ? ""
-                 : "a table: [rule] on one line, then lines such as cut = true";
+             : flag.name == "rule"
+                 ? "a table: [rule] on one line, then lines such as cut = true"
+                 : R"(a table: [runtime] on one line, then lines such as torch = "/opt/torch")";
     default:
       if (entry.type == TomlType::kTable && flag.name == "rules") {
         return "a preset's name in quotes; the table of options is [rule]";

@@ -9,6 +9,7 @@
 #include "referee/agents/source/archive.h"
 #include "referee/agents/source/build.h"
 #include "referee/agents/source/gitignore.h"
+#include "referee/cli/local/resources.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/text/display.h"
 #include "referee/play/tournament/names.h"
@@ -52,7 +53,10 @@ absl::StatusOr<AgentList> ReadAgents(const std::vector<Value>& values) {
   return agents;
 }
 
-absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
+namespace {
+
+absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header,
+                                            const Resources& resources) {
   std::vector<Spec> specs;
   for (const stored::Agent& agent : header.agents()) {
     std::error_code error;
@@ -70,7 +74,17 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
     specs.push_back(std::move(spec));
   }
   if (header.sandbox()) PutInSandboxes(specs);
+  for (Spec& spec : specs) {
+    if (const absl::Status provided = resources.Provide(spec); !provided.ok())
+      return BadInput("agent ", spec.stem, ": ", provided.message());
+  }
   return specs;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header) {
+  return ReadSpecs(header, ResourcesOf(header));
 }
 
 absl::Status BuildAgents(const std::vector<Spec>& specs) {
@@ -85,23 +99,31 @@ absl::Status BuildAgents(const std::vector<Spec>& specs) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox) {
+absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox,
+                               const Resources& resources) {
   stored::Header header;
   header.set_sandbox(sandbox);
   ASSIGN_OR_RETURN(*header.mutable_agents(), ReadAgents({value}));
-  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
+  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header, resources));
   return specs[0];
 }
 
-absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox) {
-  ASSIGN_OR_RETURN(Spec spec, ReadAgent(value, sandbox));
+absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox,
+                                  const Resources& resources) {
+  ASSIGN_OR_RETURN(Spec spec, ReadAgent(value, sandbox, resources));
   RETURN_IF_ERROR(BuildAgents({spec}));
   return spec;
 }
 
-absl::StatusOr<std::string> PackAgent(const std::string& path) {
+std::string UploadStem(const std::string& path) {
+  std::error_code error;
+  const std::string file = fs::canonical(path, error).filename();
+  return file.substr(0, file.find('.', 1));
+}
+
+absl::StatusOr<std::string> PackAgent(const std::string& path, int mebibytes) {
   if (std::error_code error; !fs::is_directory(path, error)) {
-    return ReadWholeFile(path, kMaxUploadSize);
+    return ReadWholeFile(path, static_cast<size_t>(mebibytes) << 20);
   }
   RETURN_IF_ERROR(ParseSpec(".", path).status());
   ASSIGN_OR_RETURN(const Listing listing, ListFolder(path));
@@ -113,7 +135,7 @@ absl::StatusOr<std::string> PackAgent(const std::string& path) {
     std::cerr << "Leaving out what is no file, nor a link to one: "
               << FirstFew(listing.not_files) << "\n";
   }
-  return Pack(path, listing.files);
+  return Pack(path, listing.files, mebibytes);
 }
 
 absl::StatusOr<std::vector<int>> ReadAgentFlags(const Arguments& arguments,

@@ -24,11 +24,16 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header);
 absl::Status BuildAgents(const std::vector<Spec>& specs);
 
 // For one agent outside a run: the first two steps, and all three.
-absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox);
-absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox);
+absl::StatusOr<Spec> ReadAgent(const Value& value, bool sandbox,
+                               const Resources& resources);
+absl::StatusOr<Spec> PrepareAgent(const Value& value, bool sandbox,
+                                  const Resources& resources = {});
+
+// "bot" for the folder bot, and for bot.tar.gz.
+std::string UploadStem(const std::string& path);
 
 // A folder or an archive, as it goes to a server. It says what it leaves out.
-absl::StatusOr<std::string> PackAgent(const std::string& path);
+absl::StatusOr<std::string> PackAgent(const std::string& path, int mebibytes);
 
 // The number of each agent that an `--agent NAME` picks from a run.
 absl::StatusOr<std::vector<int>> ReadAgentFlags(const Arguments& arguments,

@@ -8,6 +8,7 @@
 #include "referee/cli/local/agent_files.h"
 #include "referee/cli/local/entrants.h"
 #include "referee/cli/local/play.h"
+#include "referee/cli/local/resources.h"
 #include "referee/cli/local/run_folder.h"
 #include "referee/cli/local/settings.h"
 #include "referee/cli/local/summary.h"
@@ -55,11 +56,12 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   const std::string path = out == nullptr ? "" : out->path();
   RETURN_IF_ERROR(NewRunFolder::Check(path));
   if (AllBuiltin(header)) {
-    for (const char* flag :
-         {"move-time", "start-time", "strict", "sandbox", "keep-going"}) {
+    for (const char* flag : {"move-time", "match-time", "start-time", "strict",
+                             "sandbox", "keep-going"}) {
       arguments.SayUnused(flag, "built-in bots are neither started nor timed");
     }
   }
+  if (!header.sandbox()) SayCapsNeedSandbox(arguments);
   if (arguments.Switch("dry-run")) {
     PrintDryRun(Tournament(*draft), arguments.Switch("json"));
     return kDone;

@@ -5,6 +5,7 @@
 
 #include "referee/cli/flags/command.h"
 #include "referee/cli/local/entrants.h"
+#include "referee/cli/local/resources.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/system/random.h"
 #include "referee/platform/text/display.h"
@@ -27,21 +28,27 @@ absl::Status ApplyRule(const Value& rule, Options& options) {
                             rule.text.substr(equals + 1)));
 }
 
-absl::StatusOr<Options> ReadRules(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(Options options, arguments.Read("rules", "classic", Preset));
-  for (const Value& rule : arguments.All("rule")) {
+}  // namespace
+
+absl::StatusOr<Options> ReadRuleFlags(const Arguments& arguments,
+                                      const std::string& prefix) {
+  ASSIGN_OR_RETURN(Options options,
+                   arguments.Read(prefix + "rules", "classic", Preset));
+  for (const Value& rule : arguments.All(prefix + "rule")) {
     RETURN_IF_ERROR(ApplyRule(rule, options));
   }
-  for (const Value& rule : arguments.All("rule")) {
+  for (const Value& rule : arguments.All(prefix + "rule")) {
     Options again = options;
     RETURN_IF_ERROR(ApplyRule(rule, again));
-    if (rule.place == "--rule" && again != options) {
-      std::cerr << "--rule is given twice; a later one replaces "
+    if (rule.place.starts_with("--") && again != options) {
+      std::cerr << rule.place << " is given twice; a later one replaces "
                 << Quoted(rule.text) << "\n";
     }
   }
   return options;
 }
+
+namespace {
 
 absl::StatusOr<Secret> ReadSecretFile(const std::string& path) {
   const absl::StatusOr<std::string> text = ReadTextFile(path, 4096);
@@ -105,8 +112,14 @@ std::vector<Flag> PlayFlags() {
        "A contest's secret, from `unoref secret`"},
       {"beacon", kText, "TEXT", "A public value to mix into the secret"},
       MoveTimeFlag(),
+      {"match-time", kText, "TIME",
+       "The time for all of a seat's decisions in a match",
+       "no limit, or the server's"},
       StartTimeFlag(),
       SandboxFlag(),
+      BotMemoryFlag(),
+      BotCoresFlag(),
+      RuntimeFlag(),
       {"strict", kSwitch, "",
        "Ask each agent one decision at a time, so that each is timed exactly"},
       {"debug", kSwitch, "",
@@ -123,12 +136,14 @@ std::vector<Flag> PlayFlags() {
 absl::StatusOr<Timing> ReadTiming(const Arguments& arguments, Timing timing) {
   if (arguments.Switch("strict")) timing.strict = true;
   for (const auto& [flag, time] : {std::pair("move-time", &timing.move_time),
-                                   {"start-time", &timing.start_time}}) {
+                                   {"start-time", &timing.start_time},
+                                   {"match-time", &timing.match_time}}) {
     if (!arguments.Has(flag)) continue;
     ASSIGN_OR_RETURN(*time, arguments.Read(flag, "", ParsePositive));
   }
   if (!arguments.Switch("debug")) return timing;
-  timing.move_time = {};
+  timing.move_time = timing.match_time = {};
+  arguments.SayUnused("match-time", "--debug stops the clock");
   arguments.SayUnused("move-time", "--debug stops the clock");
   arguments.SayUnused("start-time", "--debug stops the clock");
   arguments.SayUnused("concurrency", "--debug plays one match at a time");
@@ -138,7 +153,7 @@ absl::StatusOr<Timing> ReadTiming(const Arguments& arguments, Timing timing) {
 absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
                                             const std::vector<Value>& agents) {
   RunSettings settings;
-  ASSIGN_OR_RETURN(settings.options, ReadRules(arguments));
+  ASSIGN_OR_RETURN(settings.options, ReadRuleFlags(arguments, ""));
   ASSIGN_OR_RETURN(settings.fault_limit,
                    arguments.Int("fault-limit", 1, kMaxFaultLimit, 0));
   ASSIGN_OR_RETURN(settings.timing, ReadTiming(arguments));
@@ -147,6 +162,10 @@ absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
   settings.beacon = arguments.Text("beacon");
   settings.keep_going = arguments.Switch("keep-going");
   settings.sandbox = arguments.Switch("sandbox");
+  ASSIGN_OR_RETURN(const Resources resources, ReadResources(arguments));
+  settings.bot_mebibytes = resources.caps.mebibytes;
+  settings.bot_cores = resources.caps.cores;
+  settings.runtimes = resources.runtimes;
   ASSIGN_OR_RETURN(settings.agents, ReadAgents(agents));
   return settings;
 }

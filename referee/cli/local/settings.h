@@ -16,6 +16,10 @@ Flag StartTimeFlag();
 Flag SandboxFlag();
 Flag ConcurrencyFlag();
 
+// `--rules` and `--rule`, after the prefix.
+absl::StatusOr<Options> ReadRuleFlags(const Arguments& arguments,
+                                      const std::string& prefix);
+
 absl::StatusOr<Timing> ReadTiming(const Arguments& arguments,
                                   Timing timing = kDefaultTiming);
 

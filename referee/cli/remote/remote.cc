@@ -100,6 +100,14 @@ void PrintRemoteSummary(const api::GetTournamentResponse& result,
   }
 }
 
+std::string WaitPrinter::Update(const std::string& wait) {
+  const auto now = std::chrono::steady_clock::now();
+  if (wait.empty()) quiet_until_ = now + std::chrono::seconds(1);
+  if (now < quiet_until_ || wait == told_) return "";
+  quiet_until_ = now + std::chrono::seconds(5);
+  return told_ = wait;
+}
+
 void PrintTable(absl::string_view alignment,
                 std::vector<std::vector<std::string>> rows) {
   for (std::vector<std::string>& row : rows) {

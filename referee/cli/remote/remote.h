@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "referee/cli/flags/arguments.h"
+#include "referee/platform/text/display.h"
 #include "referee/service/client/client.h"
 #include "replay/site/paging.h"
 
@@ -41,6 +42,31 @@ absl::StatusOr<std::string> ExportTo(Client& client, const std::string& id,
 
 void PrintRemoteSummary(const api::GetTournamentResponse& result,
                         const Arguments& arguments);
+
+// A server that is started again goes on with its work.
+inline constexpr std::chrono::seconds kServerPatience(120);
+
+// "Waiting for a worker: number 3 in the queue", for a Tournament or a
+// Submission. It is empty if it does not wait.
+template <typename Message>
+std::string DescribeWait(const Message& message) {
+  if (message.queue_place() == 0) return "";
+  if (!message.waiting().empty()) return Printable(message.waiting());
+  return absl::StrCat("Waiting for a worker: number ", message.queue_place(),
+                      " in the queue");
+}
+
+// Tells of a wait that has lasted a second, and of its changes every few.
+class WaitPrinter {
+ public:
+  // Returns the line to print, if any.
+  std::string Update(const std::string& wait);
+
+ private:
+  std::string told_;
+  std::chrono::steady_clock::time_point quiet_until_ =
+      std::chrono::steady_clock::now() + std::chrono::seconds(1);
+};
 
 // A table for a terminal, of text that came from the server.
 void PrintTable(absl::string_view alignment,

@@ -22,9 +22,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A server that is started again goes on with its tournaments.
-constexpr auto kPatience = 120s;
-
 api::CreateTournamentRequest MakeRequest(const stored::Header& header,
                                          const Arguments& arguments) {
   api::CreateTournamentRequest request;
@@ -40,6 +37,7 @@ api::CreateTournamentRequest MakeRequest(const stored::Header& header,
   request.set_beacon(header.beacon());
   request.set_move_time_micros(header.move_time_micros());
   request.set_start_time_micros(header.start_time_micros());
+  request.set_match_time_micros(header.match_time_micros());
   request.set_fault_limit(header.fault_limit());
   if (arguments.Has("strict")) request.set_strict(header.strict());
   request.set_dry_run(arguments.Switch("dry-run"));
@@ -53,6 +51,7 @@ absl::Status Follow(Client& client, const std::string& id) {
   api::WatchTournamentRequest request;
   request.set_tournament(id);
   std::set<std::string> told;
+  WaitPrinter queue;
   bool waiting = false;
   for (Duration heard = began;; std::this_thread::sleep_for(200ms)) {
     const auto stream = client.Open(request);
@@ -63,11 +62,15 @@ absl::Status Follow(Client& client, const std::string& id) {
       for (const std::string& notice : news.notices()) {
         if (told.insert(notice).second) progress.Say(notice);
       }
+      if (const std::string line =
+              queue.Update(DescribeWait(news.tournament()));
+          !line.empty())
+        progress.Say(line);
       progress.Draw(news.tournament().finished(), news.tournament().size(),
                     heard - began);
     }
     absl::Status status = stream->Finish();
-    if (!absl::IsUnavailable(status) || clock.Now() - heard > kPatience)
+    if (!absl::IsUnavailable(status) || clock.Now() - heard > kServerPatience)
       return status;
     if (!std::exchange(waiting, true))
       progress.Say(absl::StrCat("Waiting, since ", status.message()));
@@ -78,8 +81,8 @@ absl::StatusOr<int> PrintResult(Client& client, const std::string& id,
                                 const Arguments& arguments) {
   api::GetTournamentRequest request;
   request.set_tournament(id);
-  ASSIGN_OR_RETURN(const auto result,
-                   client.Call<api::GetTournamentResponse>(request, kPatience));
+  ASSIGN_OR_RETURN(const auto result, client.Call<api::GetTournamentResponse>(
+                                          request, kServerPatience));
   PrintRemoteSummary(result, arguments);
   if (!result.summary().complete())
     return absl::CancelledError("tournament " + id + " was cancelled");
@@ -122,6 +125,8 @@ absl::StatusOr<int> RunOnServer(const stored::Header& header,
   if (const Value* out = arguments.Find("out"))
     RETURN_IF_ERROR(NewRunFolder::Check(out->path()));
   arguments.SayUnused("concurrency", "a server's workers choose it");
+  for (const char* flag : {"bot-memory", "bot-cores", "runtime"})
+    arguments.SayUnused(flag, "a server's operator chooses it");
   for (const char* flag : {"keep-going", "sandbox"}) {
     if (!arguments.Switch(flag)) {
       arguments.SayUnused(flag, "on a server it is always on");

@@ -51,15 +51,27 @@ AgentSupervisor::AgentSupervisor(int agent, const Setup& setup,
       clock_(clock),
       owner_(owner),
       queue_(first_id),
-      next_match_id_(first_id),
-      down_since_(clock.Read()) {
+      next_match_id_(first_id) {}
+
+void AgentSupervisor::Start() {
+  INVARIANT(idle());
+  state_ = State::kStarting;
+  down_since_ = clock_.Read();
   network_.Connect(agent_, *this);
 }
 
-void AgentSupervisor::AskFor(Ask ask) {
+bool AgentSupervisor::busy(Duration now) const {
+  // One that takes longer is likely to be waiting, and must not hold up the
+  // rest.
+  const bool coming_up =
+      state_ == State::kStarting || state_ == State::kRestarting;
+  return coming_up ? now - down_since_ < seconds(3) : queue_.asking();
+}
+
+void AgentSupervisor::AskFor(Ask ask, bool at_once) {
   INVARIANT(!retired());
   queue_.Add(ask);
-  Fill();
+  if (at_once) Fill();
 }
 
 void AgentSupervisor::TellEnding(Ask ask) {
@@ -99,7 +111,7 @@ void AgentSupervisor::OnUp(int capacity) {
   warm_up_time_ = has_hung_ ? Duration::zero() : timing_.start_time;
   capacity_ = timing_.strict ? 1 : std::clamp(capacity, 1, kMaxCapacity);
   queue_.Start(capacity_);
-  batch_.Reset(setup_, duration_cast<microseconds>(timing_.move_time).count());
+  batch_.Reset(setup_, timing_);
 }
 
 void AgentSupervisor::OnAnswers(const wire::PlayResponse& response) {

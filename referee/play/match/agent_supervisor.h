@@ -47,23 +47,38 @@ class AgentSupervisor final : private Network::Listener {
     virtual void Notice(AgentNotice notice) = 0;
   };
 
-  // Connects the agent. Decision and match ids count up from `first_id`.
+  // Decision and match ids count up from `first_id`.
   AgentSupervisor(int agent, const Setup& setup, const Timing& timing,
                   uint64_t first_id, Network& network, FairClock& clock,
                   Owner& owner);
 
-  bool starting() const { return state_ == State::kStarting; }
+  // Call one of these, once: to connect the agent, or to retire it unasked.
+  void Start();
+  void Withdraw() { state_ = State::kRetired; }
+
+  bool idle() const { return state_ == State::kIdle; }
+  bool starting() const { return idle() || state_ == State::kStarting; }
   bool retired() const { return state_ == State::kRetired; }
   // Why the agent never came up, if it did not.
   const std::optional<std::string>& start_failure() const {
     return start_failure_;
   }
   int capacity() const { return capacity_; }
+  // Whether it may be using a core: it owes an answer, or has just been
+  // started.
+  bool busy(Duration now) const;
+  // Whether a Flush would make it busy.
+  bool has_work() const {
+    return state_ == State::kUp && queue_.backlog() > 0 && !queue_.asking();
+  }
+  // The decisions that it has yet to settle.
+  int backlog() const { return queue_.backlog(); }
   // Answers that were dropped as late, repeated or unknown.
   int64_t dropped() const { return dropped_; }
 
   uint64_t NewMatchId() { return next_match_id_++; }
-  void AskFor(Ask ask);
+  // With `at_once`, a batch that fills up goes out before the next Flush.
+  void AskFor(Ask ask, bool at_once);
   void TellEnding(Ask ask);
   // Sends what is waiting, unless the agent is better left to its work.
   void Flush();
@@ -74,7 +89,7 @@ class AgentSupervisor final : private Network::Listener {
   void Expire(Duration heard_until);
 
  private:
-  enum class State : uint8_t { kStarting, kUp, kRestarting, kRetired };
+  enum class State : uint8_t { kIdle, kStarting, kUp, kRestarting, kRetired };
 
   void OnUp(int capacity) override;
   void OnAnswers(const wire::PlayResponse& response) override;
@@ -99,12 +114,12 @@ class AgentSupervisor final : private Network::Listener {
   FairClock& clock_;
   Owner& owner_;
 
-  State state_ = State::kStarting;
+  State state_ = State::kIdle;
   DecisionQueue queue_;
   Batch batch_;
   uint64_t next_match_id_;
   int capacity_ = 0;
-  Duration down_since_;
+  Duration down_since_{0};
   int timeouts_in_a_row_ = 0;
   int restarts_without_answer_ = 0;
   int warm_up_left_ = 0;      // In answers.

@@ -13,13 +13,14 @@ constexpr size_t kLargestMessage = 2048 + 8 * kMaxEventBytes;
 
 }  // namespace
 
-void Batch::Reset(const Setup& setup, int64_t move_time_micros) {
+void Batch::Reset(const Setup& setup, const Timing& timing) {
   Clear();
   ++connection_;
   wire::Rules rules;
   ToWire(setup.options, rules);
   rules.set_fault_limit(setup.fault_limit);
-  rules.set_move_time_micros(move_time_micros);
+  rules.set_move_time_micros(timing.move_time / std::chrono::microseconds(1));
+  rules.set_match_time_micros(timing.match_time / std::chrono::microseconds(1));
   writer_.AddRules(rules);
 }
 

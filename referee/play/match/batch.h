@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "referee/play/match/clock.h"
 #include "referee/play/match/table.h"
 #include "referee/play/wire/request_writer.h"
 
@@ -22,7 +23,7 @@ class Batch {
  public:
   // Starts over for a new connection, which is told the rules and, for each
   // seat, its round from the beginning.
-  void Reset(const Setup& setup, int64_t move_time_micros);
+  void Reset(const Setup& setup, const Timing& timing);
 
   void AddDecision(uint64_t id, const Table& table, Seat seat,
                    EventCursor& cursor);

@@ -12,6 +12,7 @@ struct Timing {
   Duration move_time{0};  // Zero for no clock.
   Duration start_time{0};
   bool strict = false;
+  Duration match_time{0};  // For all of a seat's decisions. Zero for no limit.
 };
 
 // May be read from any thread.
@@ -46,6 +47,9 @@ class FairClock {
     real_ = real;
     return fair_;
   }
+
+  // The time since the last reading counts as nothing, however short.
+  void Skip() { real_ = clock_.Now(); }
 
   // The real time of the last reading.
   Duration real() const { return real_; }

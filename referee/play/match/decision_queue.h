@@ -55,6 +55,7 @@ class DecisionQueue {
   bool timing() const { return !stalled_ && oldest_id_ < unsent_id_; }
   // Of the decisions that have been opened, sent or not.
   int unsettled() const { return unsettled_; }
+  int backlog() const { return unsettled_ + static_cast<int>(waiting_.size()); }
   bool stalled() const { return stalled_; }
   // Whether the agent owes an answer, in time or not.
   bool asking() const { return stalled_ || timing(); }

@@ -1,6 +1,7 @@
 #include "referee/play/match/driver.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "referee/platform/system/invariant.h"
 
@@ -21,11 +22,13 @@ Driver::Driver(const Setup& setup, const Settings& settings, const Clock& clock,
                Network* network, MatchSource& source)
     : settings_(settings),
       source_(source),
-      agents_(setup, settings.entrants, settings.timing, clock, network, *this),
+      agents_(setup, settings.entrants, settings.timing, clock, network, *this,
+              settings.claim),
       clock_(agents_.clock()),
       stored_at_(clock_.real()) {}
 
 bool Driver::Play() {
+  if (agents_.cores() == 0) return true;
   clock_.Read();
   if (!throttle_) throttle_ = ChooseThrottle();
   throttle_->Tick(clock_.real());
@@ -72,6 +75,9 @@ bool Driver::OpenTable() {
   for (const Seat seat : AllSeats(table->match().seats())) {
     auto* supervisor = agents_.supervisor(table->fixture().agents[seat]);
     if (supervisor) slot.cursors[seat] = {.match_id = supervisor->NewMatchId()};
+    const auto earlier = table->think_micros(seat);
+    slot.think_micros[seat] =
+        std::accumulate(earlier.begin(), earlier.end(), int64_t{0});
   }
   slot.note_bytes = {};
   slot.table = std::move(table);
@@ -107,9 +113,11 @@ void Driver::AskSeats(int index) {
       reply.action = bot(table.match().round().view(seat), table.seed(seat));
     } else if (agents_.supervisor(agent)->retired()) {
       reply.action = {.kind = Action::Kind::kForfeit};
+    } else if (PastMatchTime(slot, seat)) {
+      reply.action = {.kind = Action::Kind::kTimeout};
     } else {
       slot.awaited.insert(seat);
-      agents_.supervisor(agent)->AskFor({index, seat});
+      agents_.AskFor(agent, {index, seat});
     }
   }
 }
@@ -119,6 +127,14 @@ void Driver::ApplyReplies(int index) {
   Slot& slot = slots_[index];
   for (const Seat seat : std::exchange(slot.asked, {})) {
     Reply& reply = slot.replies[seat];
+    if (settings_.timing.match_time > Duration::zero() &&
+        reply.think_micros > 0) {
+      slot.think_micros[seat] += reply.think_micros;
+      if (PastMatchTime(slot, seat)) {
+        reply.action = {.kind = Action::Kind::kTimeout};
+        reply.note = "its time for the match is used up (--match-time)";
+      }
+    }
     slot.note_bytes[seat] += reply.note.size();
     if (slot.note_bytes[seat] > settings_.max_note_bytes) reply.note.clear();
     slot.table->Apply({{seat, reply.action}, reply.think_micros, reply.note});
@@ -161,6 +177,12 @@ bool Driver::OutOfTime() {
   clock_.Read();
   out_of_time_ = clock_.real() >= step_ends_;
   return out_of_time_;
+}
+
+bool Driver::PastMatchTime(const Slot& slot, Seat seat) const {
+  const Duration limit = settings_.timing.match_time;
+  return limit > Duration::zero() &&
+         std::chrono::microseconds(slot.think_micros[seat]) > limit;
 }
 
 Reply& Driver::Settle(Ask ask) {

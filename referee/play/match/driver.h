@@ -38,6 +38,7 @@ class Driver final : private AgentSupervisor::Owner {
     int concurrency = 0;  // 0 for enough to keep the agents busy.
     // A seat's notes are dropped once they add up to this in a match.
     size_t max_note_bytes = std::numeric_limits<size_t>::max();
+    CoreClaim* claim = nullptr;  // As for an AgentSet.
   };
 
   // Connects the agents. `network` may be null if all are built in.
@@ -65,6 +66,7 @@ class Driver final : private AgentSupervisor::Owner {
     PerSeat<Reply> replies;
     PerSeat<EventCursor> cursors;
     PerSeat<size_t> note_bytes;
+    PerSeat<int64_t> think_micros;  // In all, if there is a match time.
   };
 
   Throttle ChooseThrottle() const;
@@ -75,6 +77,7 @@ class Driver final : private AgentSupervisor::Owner {
   void EndRound(int index);
   void Store(Table& table);
   bool OutOfTime();
+  bool PastMatchTime(const Slot& slot, Seat seat) const;
 
   const Table& table(Ask ask) override { return *slots_[ask.table].table; }
   EventCursor& cursor(Ask ask) override {

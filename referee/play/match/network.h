@@ -42,6 +42,9 @@ class Network {
   virtual void Send(int agent, absl::string_view batch) = 0;
   // Says whether the agent owes an answer, for those who watch what it uses.
   virtual void SetAsked(int /*agent*/, bool /*asked*/) {}
+  // Stops the processes of all the agents that it can, or lets them go on.
+  virtual void Pause(bool /*paused*/) {}
+
   // Asked before an agent is blamed for being late. True if the machine is at
   // fault, and then the run must stop.
   virtual bool MachineAtFault(int /*agent*/) { return false; }

@@ -66,6 +66,11 @@ class Table final : private Observer {
   // The seed of a seat's next decision.
   uint32_t seed(Seat seat) const { return seeds_[seat].Peek(); }
 
+  // Of each of a seat's timed decisions so far.
+  absl::Span<const uint32_t> think_micros(Seat seat) const {
+    return result_.seats[seat].think_micros;
+  }
+
   // The referee's move for a seat that has forfeited.
   Action StandIn(Seat seat) const {
     return RandomAction(match_.round().view(seat), seed(seat));

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "referee/platform/system/invariant.h"
-
 namespace unoref {
 
 std::vector<Fixture> MatchQueue::Take(int most) {
@@ -15,28 +13,16 @@ std::vector<Fixture> MatchQueue::Take(int most) {
   const int deal = tournament_.plan().deal_size();
   const int limit =
       std::min(tournament_.size(), frontier + ahead) / deal * deal;
-  auto [position, end] = std::pair<int, int>(*free_.begin());
-  free_.erase(free_.begin());
-  while (position < end && tournament_.Recorded(position)) ++position;
+  while (tournament_.Recorded(next_)) ++next_;
   std::vector<Fixture> fixtures;
-  for (; position < std::min(end, limit) && std::ssize(fixtures) < most &&
-         !tournament_.Recorded(position);
-       ++position) {
-    const auto fixture = tournament_.FixtureOf(tournament_.MatchAt(position));
+  for (; next_ < limit && std::ssize(fixtures) < most &&
+         !tournament_.Recorded(next_);
+       ++next_) {
+    const auto fixture = tournament_.FixtureOf(tournament_.MatchAt(next_));
     if (!fixture) break;
     fixtures.push_back(*fixture);
   }
-  PutBack(position, end);
   return fixtures;
-}
-
-void MatchQueue::PutBack(int begin, int end) {
-  if (begin >= end) return;
-  const auto next = free_.lower_bound(begin);
-  // Or a match would be played twice.
-  INVARIANT(next == free_.end() || end <= next->first);
-  INVARIANT(next == free_.begin() || std::prev(next)->second <= begin);
-  free_.emplace_hint(next, begin, end);
 }
 
 }  // namespace unoref

@@ -129,6 +129,12 @@ absl::StatusOr<std::unique_ptr<const Plan>> Plan::Make(
       CheckRange("the move time", header.move_time_micros(), 0, kDay));
   RETURN_IF_ERROR(
       CheckRange("the start time", header.start_time_micros(), 0, kDay));
+  RETURN_IF_ERROR(
+      CheckRange("the match time", header.match_time_micros(), 0, kDay));
+  RETURN_IF_ERROR(
+      CheckRange("--bot-memory", header.bot_mebibytes(), 0, kMaxBotMebibytes));
+  RETURN_IF_ERROR(
+      CheckRange("--bot-cores", header.bot_cores(), 0, kMaxBotCores));
   Secret secret;
   RETURN_IF_ERROR(CheckRange("the secret's size", std::ssize(header.secret()),
                              std::ssize(secret), std::ssize(secret)));

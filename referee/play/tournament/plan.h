@@ -16,6 +16,8 @@ inline constexpr int kMaxStages = 100;
 inline constexpr int kMaxShards = 100'000;
 inline constexpr int kMaxFaultLimit = 1'000'000'000;
 inline constexpr int kMaxElo = 2000;
+inline constexpr int kMaxBotMebibytes = 1 << 20;
+inline constexpr int kMaxBotCores = 64;
 
 // A header that has been checked, and what follows from it.
 struct Plan {
@@ -35,7 +37,8 @@ struct Plan {
   Timing timing() const {
     return {std::chrono::microseconds(header.move_time_micros()),
             std::chrono::microseconds(header.start_time_micros()),
-            header.strict()};
+            header.strict(),
+            std::chrono::microseconds(header.match_time_micros())};
   }
 
   stored::Header header;

@@ -36,7 +36,7 @@ Places PlacesOf(const Outcomes& outcomes, size_t match) {
 // Tied agents share their places: each leaves the field a fraction at a time
 // (Efron's rule), so at two seats a tie is half a win.
 PerSeat<double> Differentiate(Places places, const VectorXd& weights,
-                              MatrixXd* information) {
+                              MatrixXd* information, double count = 1) {
   const auto seats = static_cast<int>(places.size());
   PerSeat<double> gradient = {};
   for (int place = 0; place + 1 < seats; ++place) {
@@ -55,13 +55,13 @@ PerSeat<double> Differentiate(Places places, const VectorXd& weights,
     }
     for (int i = first; i < seats; ++i) {
       chance[i] /= total;
-      gradient[i] += (i < end ? share : 0) - chance[i];
+      gradient[i] += count * ((i < end ? share : 0) - chance[i]);
     }
     for (int i = first; information != nullptr && i < seats; ++i) {
       double* column = information->col(places[i].agent).data();
-      column[places[i].agent] += chance[i];
+      column[places[i].agent] += count * chance[i];
       for (int j = first; j < seats; ++j) {
-        column[places[j].agent] -= chance[i] * chance[j];
+        column[places[j].agent] -= count * chance[i] * chance[j];
       }
     }
   }
@@ -79,7 +79,8 @@ VectorXd Fit(const Outcomes& outcomes, MatrixXd& information) {
     for (size_t match = 0; match < outcomes.shares_deal.size(); ++match) {
       const Places places = PlacesOf(outcomes, match);
       const PerSeat<double> slope =
-          Differentiate(places, weights, &information);
+          Differentiate(places, weights, &information,
+                        outcomes.counts.empty() ? 1 : outcomes.counts[match]);
       for (size_t i = 0; i < places.size(); ++i) {
         gradient[places[i].agent] += slope[i];
       }

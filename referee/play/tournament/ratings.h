@@ -24,6 +24,8 @@ struct Outcomes {
   std::vector<Place> places = {};      // For each match, from first to last.
   std::vector<bool> shares_deal = {};  // For each match: with the one before.
   int last_deal = 0;
+  // For each match, how many it stands for. Without these, one.
+  std::vector<double> counts = {};
 };
 
 class Ratings {

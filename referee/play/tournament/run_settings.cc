@@ -46,6 +46,14 @@ stored::Header MakeHeader(const RunSettings& settings) {
   header.set_strict(settings.timing.strict);
   header.set_keep_going(settings.keep_going);
   header.set_sandbox(settings.sandbox);
+  header.set_match_time_micros(settings.timing.match_time / kMicrosecond);
+  header.set_bot_mebibytes(settings.bot_mebibytes);
+  header.set_bot_cores(settings.bot_cores);
+  for (const auto& [name, folder] : settings.runtimes) {
+    stored::Option& runtime = *header.add_runtimes();
+    runtime.set_key(name);
+    runtime.set_value(folder);
+  }
   return header;
 }
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "referee/play/tournament/names.h"
@@ -24,6 +25,9 @@ struct RunSettings {
   std::string beacon;
   bool keep_going = false;
   bool sandbox = false;
+  int bot_mebibytes = 0;
+  int bot_cores = 0;
+  std::map<std::string, std::string> runtimes;  // Their folders, by name.
 };
 
 // Plan::Make checks the result.

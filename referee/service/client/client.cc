@@ -13,6 +13,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "referee/agents/source/archive.h"
 #include "referee/agents/transport/byte_buffer.h"
 #include "referee/agents/transport/start_grpc.h"
 #include "referee/platform/system/address.h"
@@ -172,7 +173,7 @@ class GrpcClient final : public Client {
   GrpcClient(const HostAndPort& address, bool tls, std::string token)
       : address_(address.text()), token_(std::move(token)) {
     grpc::ChannelArguments arguments;
-    arguments.SetMaxReceiveMessageSize(kMaxServiceMessage);
+    arguments.SetMaxReceiveMessageSize(MaxServiceMessage(kMaxUploadMebibytes));
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, address.loopback() ? 0 : 1);
     arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
     arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);

@@ -25,9 +25,8 @@ class RemoteLeaseServer final : public LeaseServer {
         .status();
   }
 
-  absl::StatusOr<std::string> Download(const std::string& agent) override {
-    api::DownloadAgentRequest request;
-    request.set_agent(agent);
+  absl::StatusOr<std::string> Download(
+      const api::DownloadAgentRequest& request) override {
     ASSIGN_OR_RETURN(auto response,
                      client_.Call<api::DownloadAgentResponse>(request));
     return std::move(*response.mutable_upload());

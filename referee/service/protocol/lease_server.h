@@ -20,7 +20,8 @@ class LeaseServer {
   // `results` are those of the request's frames.
   virtual absl::Status Report(const work::ReportMatchesRequest& request,
                               const std::vector<MatchResult>& results) = 0;
-  virtual absl::StatusOr<std::string> Download(const std::string& agent) = 0;
+  virtual absl::StatusOr<std::string> Download(
+      const api::DownloadAgentRequest& request) = 0;
 };
 
 }  // namespace unoref

@@ -26,11 +26,12 @@ inline Access AccessTo(absl::string_view method) {
       {kAnybody,
        {"ListAgents", "ListVersions", "ListTournaments", "GetTournament",
         "WatchTournament", "ListMatches", "ListEvents", "GetLadder",
-        "ExportTournament"}},
+        "ExportTournament", "GetServer"}},
       {kAnyToken, {"DownloadAgent"}},
       {kUser,
        {"SubmitAgent", "ConnectAgent", "GetLogs", "CreateTournament",
-        "CancelTournament", "ImportTournament"}},
+        "CancelTournament", "ImportTournament", "GetSubmission",
+        "ListSubmissions", "Delete"}},
       {kWorker, {"LeaseMatches", "ReportMatches"}}};
   for (const auto& [access, methods] : kMethods) {
     if (methods.contains(method)) return access;

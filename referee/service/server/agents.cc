@@ -1,161 +1,55 @@
 #include "referee/service/server/agents.h"
 
-#include "absl/strings/str_replace.h"
-#include "referee/check/check.h"
-#include "referee/platform/system/cores.h"
-#include "referee/platform/system/random.h"
+#include <algorithm>
+
+#include "referee/agents/sandbox/caps.h"
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/parse.h"
 #include "referee/play/tournament/names.h"
-#include "referee/play/tournament/run_settings.h"
-#include "referee/service/protocol/messages.h"
 #include "replay/site/paging.h"
+#include "storage/outputs.h"
+#include "storage/submissions.h"
 
 namespace unoref {
+
 namespace {
-
-using namespace std::chrono_literals;
-using Submitted = api::SubmitAgentResponse;
-
-Submitted Verdict(Submitted::Verdict verdict, absl::string_view output) {
-  Submitted response;
-  response.set_verdict(verdict);
-  response.set_output(PrintableLines(output));
-  return response;
-}
-
-// The agent's own failure is a verdict, and any other is an error.
-absl::StatusOr<Submitted> Broken(const absl::Status& failure) {
-  if (!absl::IsInvalidArgument(failure)) return failure;
-  return Verdict(
-      Submitted::VERDICT_BROKEN,
-      // Nobody can give that flag here.
-      absl::StrReplaceAll(failure.message(), {{" (--start-time)", ""}}) + "\n");
-}
-
-absl::StatusOr<Submitted> Accepted(Transaction& t,
-                                   const storage::Version& version) {
-  ASSIGN_OR_RETURN(const api::GetLogsResponse logs,
-                   storage::ReadLogs(t, version));
-  Submitted response =
-      Verdict(Submitted::VERDICT_ACCEPTED, logs.build_output());
-  response.set_agent(version.spec());
-  return response;
-}
 
 absl::Status MustOwn(const Caller& caller, const storage::Version& version) {
   return caller.MustOwn(version.about.owner(),
                         "the agent " + Quoted(version.about.name()));
 }
 
-// Its latest version, or nothing if the name is free.
-absl::StatusOr<std::optional<storage::Version>> Claim(Transaction& t,
-                                                      const Caller& caller,
-                                                      const std::string& name) {
-  RETURN_IF_ERROR(CheckAgentName(name));
-  if (name == "." || name == "..")
-    return BadInput("no address could name an agent ", Quoted(name));
-  absl::StatusOr<storage::Version> latest = storage::FindVersion(t, name, 0);
-  if (absl::IsNotFound(latest.status())) return std::nullopt;
-  RETURN_IF_ERROR(latest.status());
-  RETURN_IF_ERROR(MustOwn(caller, *latest));
-  return *std::move(latest);
-}
-
-absl::StatusOr<storage::Version> AddOwn(Transaction& t, const Caller& caller,
-                                        const storage::NewVersion& version) {
-  ASSIGN_OR_RETURN(storage::Version added, storage::AddVersion(t, version));
-  // Somebody may have taken the name meanwhile.
-  RETURN_IF_ERROR(MustOwn(caller, added));
-  return added;
+api::Version About(const storage::Version& version,
+                   const absl::Status& workers) {
+  api::Version about = version.about;
+  about.set_available(Agents::CheckAvailable(version, workers).ok());
+  return about;
 }
 
 }  // namespace
 
-Agents::Agents(Database& database, BuildCache& cache,
-               const LentAgents& lent_agents, const Limits& limits,
-               absl::Status sandbox)
-    : database_(database),
-      cache_(cache),
-      lent_agents_(lent_agents),
-      limits_(limits),
-      sandbox_(std::move(sandbox)),
-      builds_(std::max(CoreCount() / 2, 2)) {}
-
-absl::StatusOr<Submitted> Agents::Submit(
-    const Caller& caller, const api::SubmitAgentRequest& request) {
-  RETURN_IF_ERROR(sandbox_);
-  const std::string& name = request.name();
-  ASSIGN_OR_RETURN(const std::string id, RequestId(request.request_id()));
-  const auto repeat = [&](Transaction& t) -> absl::StatusOr<Submitted> {
-    RETURN_IF_ERROR(Claim(t, caller, name).status());
-    const auto earlier = storage::FindSubmission(t, name, id);
-    if (earlier.ok()) return Accepted(t, *earlier);
-    RETURN_IF_ERROR(limits_.Check(t, caller, std::ssize(request.upload()), 0));
-    return earlier.status();
-  };
-  if (auto found = database_.Fetch(repeat); !absl::IsNotFound(found.status()))
-    return found;
-  RETURN_IF_ERROR(CountUpload(caller));
-  const auto held =
-      builds_.Await(caller.administrator() ? "@" + name : caller.name);
-  if (auto found = database_.Fetch(repeat); !absl::IsNotFound(found.status()))
-    return found;
-
-  const std::string hash = HashUpload(request.upload());
-  const auto built = cache_.Get(name, hash, [&] { return request.upload(); });
-  if (!built.ok()) return Broken(built.status());
-  absl::StatusOr<Submitted> response =
-      Examine(caller, {name, caller.name, id, hash, request.upload()}, *built);
-  if (built->fresh && (!response.ok() || response->agent().empty()))
-    cache_.Remove(name, hash);
-  return response;
-}
-
-absl::StatusOr<Submitted> Agents::Examine(
-    const Caller& caller, storage::NewVersion version,
-    const BuildCache::Built& built) const {
-  const auto report =
-      CheckAgent(built.spec, kDefaultTiming, [](absl::string_view, bool) {});
-  if (!report.ok()) return Broken(report.status());
-  const std::string output =
-      built.output.empty() ? report->text.substr(1)
-                           : absl::StrCat("The build printed:", built.output,
-                                          "\n", report->text);
-  if (!report->ok) return Verdict(Submitted::VERDICT_FAILED_CHECK, output);
-  version.build_output = output;
-  return database_.Fetch([&](Transaction& t) -> absl::StatusOr<Submitted> {
-    RETURN_IF_ERROR(limits_.Check(t, caller, std::ssize(version.upload), 0));
-    ASSIGN_OR_RETURN(const storage::Version added, AddOwn(t, caller, version));
-    return Accepted(t, added);
-  });
+absl::Status ClaimName(Transaction& t, const Caller& caller,
+                       const std::string& name) {
+  RETURN_IF_ERROR(CheckAgentName(name));
+  if (name == "." || name == "..")
+    return BadInput("no address could name an agent ", Quoted(name));
+  ASSIGN_OR_RETURN(const std::string owner, storage::LockName(t, name));
+  return owner.empty() ? absl::OkStatus()
+                       : caller.MustOwn(owner, "the agent " + Quoted(name));
 }
 
 absl::StatusOr<storage::Version> Agents::Lend(const Caller& caller,
-                                              const std::string& name) {
+                                              const std::string& name) const {
   return database_.Fetch(
       [&](Transaction& t) -> absl::StatusOr<storage::Version> {
-        ASSIGN_OR_RETURN(const auto latest, Claim(t, caller, name));
-        if (latest && latest->about.lent()) return *latest;
-        RETURN_IF_ERROR(CountUpload(caller));
-        return AddOwn(t, caller, {name, caller.name, RandomId()});
+        RETURN_IF_ERROR(ClaimName(t, caller, name));
+        auto latest = storage::FindVersion(t, name, 0);
+        if (latest.ok() ? latest->about.lent()
+                        : !absl::IsNotFound(latest.status()))
+          return latest;
+        RETURN_IF_ERROR(policy_.limits.CountUpload(t, caller));
+        return storage::AddVersion(t, {name, caller.name});
       });
-}
-
-absl::Status Agents::CountUpload(const Caller& caller) {
-  if (caller.administrator()) return absl::OkStatus();
-  const MutexLock lock(mutex_);
-  const auto now = std::chrono::steady_clock::now();
-  auto& times = uploads_[caller.name];
-  while (!times.empty() && now - times.front() > 1h) times.pop_front();
-  if (std::ssize(times) >= limits_.uploads_an_hour) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "a user may upload ", Count(limits_.uploads_an_hour, "time"),
-        " an hour; try again later, and run `unoref check` on your own machine "
-        "first"));
-  }
-  times.push_back(now);
-  return absl::OkStatus();
 }
 
 absl::StatusOr<api::ListAgentsResponse> Agents::List(
@@ -164,9 +58,10 @@ absl::StatusOr<api::ListAgentsResponse> Agents::List(
   ASSIGN_OR_RETURN(
       const auto versions,
       database_.Fetch(storage::ListAgents, request.page_token(), size));
+  const absl::Status workers = CheckWorkers();
   api::ListAgentsResponse response;
   for (const storage::Version& version : versions)
-    *response.add_agents() = About(version);
+    *response.add_agents() = About(version, workers);
   if (std::ssize(versions) == size)
     response.set_next_page_token(versions.back().about.name());
   return response;
@@ -181,10 +76,11 @@ absl::StatusOr<api::ListVersionsResponse> Agents::Versions(
   ASSIGN_OR_RETURN(const auto versions,
                    database_.Fetch(storage::ListVersions, latest.about.name(),
                                    before, size));
+  const absl::Status workers = CheckWorkers();
   api::ListVersionsResponse response;
   for (const storage::Version& version : versions)
-    *response.add_versions() = About(version);
-  if (!versions.empty() && versions.back().about.version() > 1) {
+    *response.add_versions() = About(version, workers);
+  if (std::ssize(versions) == size && versions.back().about.version() > 1) {
     response.set_next_page_token(absl::StrCat(versions.back().about.version()));
   }
   return response;
@@ -194,14 +90,23 @@ absl::StatusOr<api::GetLogsResponse> Agents::Logs(
     const Caller& caller, const api::GetLogsRequest& request) const {
   ASSIGN_OR_RETURN(const storage::Version version, Find(request.agent()));
   RETURN_IF_ERROR(MustOwn(caller, version));
-  return database_.Fetch(storage::ReadLogs, version);
+  return database_.Fetch(storage::ReadLogs, version, request.tournament());
 }
 
 absl::StatusOr<api::DownloadAgentResponse> Agents::Download(
     const Caller& caller, const api::DownloadAgentRequest& request) const {
+  api::DownloadAgentResponse response;
+  if (!request.submission().empty()) {
+    if (!caller.worker && !caller.administrator())
+      return absl::PermissionDeniedError(
+          "only a worker may fetch a submission");
+    ASSIGN_OR_RETURN(
+        *response.mutable_upload(),
+        database_.Fetch(storage::ReadSubmittedUpload, request.submission()));
+    return response;
+  }
   ASSIGN_OR_RETURN(const storage::Version version, Find(request.agent()));
   if (!caller.worker) RETURN_IF_ERROR(MustOwn(caller, version));
-  api::DownloadAgentResponse response;
   ASSIGN_OR_RETURN(*response.mutable_upload(),
                    database_.Fetch(storage::ReadUpload, version));
   return response;
@@ -223,17 +128,31 @@ absl::StatusOr<std::vector<storage::Version>> Agents::Latest() const {
   return database_.Fetch(storage::ListAgents, "", kNoBound);
 }
 
-absl::Status Agents::CheckAvailable(const storage::Version& version) const {
-  if (!version.about.lent()) return sandbox_;
-  if (lent_agents_.Has(version.spec())) return absl::OkStatus();
-  return BadInput(version.spec(),
-                  " is not connected; its owner lends it with unoref connect");
+absl::StatusOr<api::GetServerResponse> Agents::Resources() const {
+  ASSIGN_OR_RETURN(const auto runtimes, database_.Fetch(storage::ListRuntimes));
+  const Caps caps = Caps::Of(policy_.bot_mebibytes, policy_.bot_cores);
+  api::GetServerResponse response;
+  response.set_bot_size_mib(policy_.upload_mebibytes);
+  response.set_bot_memory_mib(caps.mebibytes);
+  response.set_bot_cores(caps.cores);
+  for (const std::string& name : runtimes) {
+    if (!name.empty()) response.add_runtimes(name);
+  }
+  return response;
 }
 
-api::Version Agents::About(const storage::Version& version) const {
-  api::Version about = version.about;
-  about.set_available(CheckAvailable(version).ok());
-  return about;
+absl::Status Agents::CheckWorkers() const {
+  if (sandbox_.ok()) return sandbox_;
+  ASSIGN_OR_RETURN(const auto runtimes, database_.Fetch(storage::ListRuntimes));
+  return std::ranges::count(runtimes, "") > 0 ? absl::OkStatus() : sandbox_;
+}
+
+absl::Status Agents::CheckAvailable(const storage::Version& version,
+                                    const absl::Status& workers) {
+  if (!version.about.lent()) return workers;
+  if (!version.server.empty()) return absl::OkStatus();
+  return BadInput(version.spec(),
+                  " is not connected; its owner lends it with unoref connect");
 }
 
 }  // namespace unoref

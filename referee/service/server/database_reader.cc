@@ -1,7 +1,7 @@
 #include "referee/service/server/database_reader.h"
 
 #include "referee/play/log/memory_folder.h"
-#include "replay/site/tournament_json.h"
+#include "referee/service/jobs/stored_log.h"
 #include "replay/transcript/json.h"
 #include "storage/chunks.h"
 
@@ -10,25 +10,6 @@ namespace {
 
 // One search reads the results of at most this many chunks.
 constexpr int kChunksPerList = 256;
-
-// It has what a list shows, and no more.
-MatchResult FromMessage(const std::map<std::string, int>& numbers,
-                        const api::Match& match) {
-  MatchResult result;
-  result.fixture.match = match.match();
-  result.rounds = match.rounds();
-  for (const api::Match::Seat& seat : match.seats()) {
-    result.fixture.agents.push_back(numbers.at(seat.agent()));
-    result.seats.push_back({.rank = seat.rank(),
-                            .score = seat.score(),
-                            .illegal = seat.illegal(),
-                            .timeouts = seat.timeouts(),
-                            .forfeited = seat.forfeited(),
-                            .retired = seat.absent(),
-                            .think_micros = {}});
-  }
-  return result;
-}
 
 storage::ChunkAgents AgentsWanted(const MatchFilter& filter) {
   storage::ChunkAgents agents;
@@ -41,30 +22,22 @@ storage::ChunkAgents AgentsWanted(const MatchFilter& filter) {
 
 class DatabaseReader final : public TournamentReader {
  public:
-  DatabaseReader(Database& database, Scheduler& scheduler, std::string id,
-                 std::unique_ptr<const Plan> plan)
+  using Describer = std::function<absl::StatusOr<Json>(const Plan&)>;
+
+  DatabaseReader(Database& database, std::string id,
+                 std::unique_ptr<const Plan> plan, Describer describe)
       : database_(database),
-        scheduler_(scheduler),
         id_(std::move(id)),
-        plan_(std::move(plan)) {}
+        plan_(std::move(plan)),
+        describe_(std::move(describe)) {}
 
   const Plan& plan() const override { return *plan_; }
 
-  absl::StatusOr<Json> Describe() override {
-    ASSIGN_OR_RETURN(const api::Tournament about,
-                     database_.Fetch(storage::FindTournament, id_));
-    ASSIGN_OR_RETURN(const Report report, scheduler_.Results(id_));
-    Json json = ToJson(about);
-    json.update(TournamentJson(*plan_, report));
-    json["notices"] = report.notices();
-    return json;
-  }
+  absl::StatusOr<Json> Describe() override { return describe_(*plan_); }
 
   absl::StatusOr<MatchPage> List(const MatchFilter& filter, int after,
                                  int limit) override {
-    std::map<std::string, int> numbers;
-    for (int agent = 0; agent < plan_->agents(); ++agent)
-      numbers[plan_->name(agent)] = agent;
+    const ListedResults listed(*plan_);
     MatchPage page;
     for (int chunks = 1; chunks < kChunksPerList; chunks *= 2) {
       ASSIGN_OR_RETURN(
@@ -76,7 +49,7 @@ class DatabaseReader final : public TournamentReader {
           if (match.match() <= after) continue;
           if (std::ssize(page.matches) == limit)
             return MatchPage{std::move(page.matches), after};
-          MatchResult result = FromMessage(numbers, match);
+          MatchResult result = listed(match);
           if (filter.Admits(result)) page.matches.push_back(std::move(result));
           after = match.match();
         }
@@ -96,18 +69,20 @@ class DatabaseReader final : public TournamentReader {
 
  private:
   Database& database_;
-  Scheduler& scheduler_;
+
   const std::string id_;
   const std::unique_ptr<const Plan> plan_;
+  const Describer describe_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<TournamentReader>> OpenDatabaseReader(
-    Database& database, Scheduler& scheduler, const std::string& id) {
+    Database& database, const std::string& id,
+    DatabaseReader::Describer describe) {
   ASSIGN_OR_RETURN(RunState state, database.Fetch(LoadRun, id));
-  return std::make_shared<DatabaseReader>(database, scheduler, id,
-                                          std::move(state.plan));
+  return std::make_shared<DatabaseReader>(database, id, std::move(state.plan),
+                                          std::move(describe));
 }
 
 }  // namespace unoref

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
-#include "referee/service/server/scheduler.h"
 #include "replay/site/tournament_reader.h"
+#include "storage/database.h"
 
 namespace unoref {
 
 // A tournament in the database, which holds only deals that are over.
 absl::StatusOr<std::shared_ptr<TournamentReader>> OpenDatabaseReader(
-    Database& database, Scheduler& scheduler, const std::string& id);
+    Database& database, const std::string& id,
+    std::function<absl::StatusOr<Json>(const Plan&)> describe);
 
 }  // namespace unoref

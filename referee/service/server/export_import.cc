@@ -1,16 +1,18 @@
 #include "referee/service/server/export_import.h"
 
+#include <semaphore>
+
 #include "absl/cleanup/cleanup.h"
 #include "referee/platform/system/random.h"
 #include "referee/platform/text/display.h"
-#include "referee/platform/threads/mutex.h"
 #include "referee/play/log/disk_folder.h"
 #include "referee/play/log/memory_folder.h"
+#include "referee/service/jobs/stored_log.h"
 #include "referee/service/protocol/messages.h"
-#include "referee/service/server/stored_log.h"
 #include "replay/audit/audit.h"
 #include "replay/audit/finished_matches.h"
 #include "storage/chunks.h"
+#include "storage/deletion.h"
 
 namespace unoref {
 namespace {
@@ -42,14 +44,17 @@ absl::StatusOr<std::string> Receive(
   return id;
 }
 
-absl::Status AddChunks(Transaction& t, const std::string& id,
+absl::Status AddChunks(Database& database, const std::string& id,
                        const Folder& folder, const RunState& state) {
   std::vector<MatchResult> results;
   std::string frames;
   const auto flush = [&] {
     if (results.empty()) return absl::OkStatus();
-    return StoreChunk(t, id, *state.plan, std::exchange(results, {}),
-                      std::exchange(frames, {}), state.file.played());
+    return database.Transact([&](Transaction& t) {
+      return StoreChunk(t, id, *state.plan, std::exchange(results, {}),
+                        std::exchange(frames, {}))
+          .status();
+    });
   };
   const auto add = [&](const MatchResult& result, const MatchFrames& found) {
     results.push_back(result);
@@ -65,18 +70,34 @@ absl::Status AddChunks(Transaction& t, const std::string& id,
   return flush();
 }
 
-absl::StatusOr<api::Tournament> Store(Transaction& t,
-                                      const storage::NewTournament& draft,
-                                      const Folder& folder,
-                                      const RunState& state) {
-  ASSIGN_OR_RETURN(api::Tournament about, storage::AddTournament(t, draft));
-  RETURN_IF_ERROR(AddChunks(t, about.id(), folder, state));
-  about.set_state(api::Tournament::STATE_COMPLETE);
-
-  RETURN_IF_ERROR(storage::EndTournament(t, about, draft.run_file,
-                                         MakeHostedReport(state, {}))
-                      .status());
-  return storage::FindTournament(t, about.id());
+// Nobody sees the tournament until its last transaction, so that none of them
+// is long.
+absl::Status StoreImport(Database& database, const Limits& limits,
+                         const Caller& caller, storage::NewTournament draft,
+                         const Folder& folder, const RunState& state) {
+  const std::string request_id = std::exchange(draft.request_id, RandomId());
+  ASSIGN_OR_RETURN(const api::Tournament about,
+                   database.Fetch(storage::AddTournament, draft));
+  const std::string& id = about.id();
+  const Report report = MakeHostedReport(state);
+  absl::Status status = AddChunks(database, id, folder, state);
+  if (status.ok()) {
+    status = database.Transact([&](Transaction& t) {
+      RETURN_IF_ERROR(storage::AddPlayed(t, id, state.file.played().count()));
+      RETURN_IF_ERROR(storage::EndTournament(
+          t, id, api::Tournament::STATE_COMPLETE, draft.run_file, report));
+      RETURN_IF_ERROR(storage::SetRequestId(t, id, request_id));
+      return limits.Check(t, caller, 0, 0);
+    });
+  }
+  // After Unavailable it may have been stored. If not, it expires.
+  if (status.ok() || absl::IsUnavailable(status)) return status;
+  database
+      .Transact(
+          [&](Transaction& t) { return storage::DeleteTournament(t, id); })
+      .IgnoreError();
+  // A repeat of the request came first.
+  return absl::IsAlreadyExists(status) ? absl::OkStatus() : status;
 }
 
 }  // namespace
@@ -136,9 +157,12 @@ absl::StatusOr<api::ImportTournamentResponse> Import(
   storage::NewTournament draft;
   ASSIGN_OR_RETURN(draft.request_id,
                    Receive(database, limits, caller, read, *folder));
-  // Storing it takes a connection to the database for as long as a replay.
-  static Mutex one_at_a_time;
-  const MutexLock lock(one_at_a_time);
+  // Verifying takes a core, which the workers' timed bots may need.
+  static std::binary_semaphore turn(1);
+  if (!turn.try_acquire_for(std::chrono::minutes(5)))
+    return absl::UnavailableError(
+        "other imports are being verified; try again");
+  const absl::Cleanup end_turn = [] { turn.release(); };
   ASSIGN_OR_RETURN(const Audit audit, AuditLog(*folder, /*threads=*/1));
   RETURN_IF_ERROR(FirstProblem(audit));
   if (!audit.complete())
@@ -152,17 +176,14 @@ absl::StatusOr<api::ImportTournamentResponse> Import(
   draft.about.set_title(TitleOf(*state.plan));
   draft.about.set_origin(api::Tournament::ORIGIN_IMPORT);
   draft.about.set_size(state.tournament->matches());
+  const auto find = [&] {
+    return database.Fetch(storage::FindRequest, caller.name, draft.request_id);
+  };
+  if (absl::IsNotFound(find().status()))
+    RETURN_IF_ERROR(
+        StoreImport(database, limits, caller, draft, *folder, state));
   api::ImportTournamentResponse response;
-  ASSIGN_OR_RETURN(
-      *response.mutable_tournament(),
-      database.Fetch([&](Transaction& t) -> absl::StatusOr<api::Tournament> {
-        RETURN_IF_ERROR(storage::LockUsage(t, caller.name).status());
-        auto about = storage::FindRequest(t, caller.name, draft.request_id);
-        if (!absl::IsNotFound(about.status())) return about;
-        about = Store(t, draft, *folder, state);
-        if (about.ok()) RETURN_IF_ERROR(limits.Check(t, caller, 0, 0));
-        return about;
-      }));
+  ASSIGN_OR_RETURN(*response.mutable_tournament(), find());
   return response;
 }
 

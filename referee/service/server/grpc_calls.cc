@@ -1,10 +1,11 @@
 #include "referee/service/server/grpc_calls.h"
 
-#include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/unicode.h"
+#include "referee/service/jobs/telemetry.h"
+#include "referee/service/server/deletion.h"
 #include "referee/service/server/export_import.h"
-#include "referee/service/server/telemetry.h"
 #include "unoref/service/v1/service.grpc.pb.h"
 #include "unoref/worker/v1/worker.grpc.pb.h"
 
@@ -12,6 +13,20 @@ namespace unoref {
 namespace {
 
 using Context = grpc::ServerContext;
+using Ticket = OpenCalls::Ticket;
+
+struct StreamLimit {
+  const char* kind;
+  int most;
+};
+constexpr StreamLimit kLongReads = {"watchers and exports", kMaxCalls / 4};
+constexpr StreamLimit kImports = {"imports", 4};
+constexpr StreamLimit kConnections = {"agents connected", 16};
+
+// How long a stream may wait for its caller: for one message, and for a lent
+// agent's name.
+constexpr std::chrono::seconds kSilence(60);
+constexpr std::chrono::seconds kFirstSilence(10);
 
 // It travels in a header, percent-encoded, and clients take only 8 KiB of
 // those.
@@ -33,8 +48,10 @@ grpc::Status Handle(const Service& service, const Context& context,
   CountCall(method, status);
   // Reads and workers' calls are too many to tell of.
   const Access access = AccessTo(method);
-  if (!status.ok() || access == Access::kUser ||
-      access == Access::kAdministrator) {
+  const bool reads =
+      absl::StartsWith(method, "Get") || absl::StartsWith(method, "List");
+  if (!status.ok() || (!reads && (access == Access::kUser ||
+                                  access == Access::kAdministrator))) {
     Log("call", {{"method", method},
                  {"user", caller.ok() ? caller->name : ""},
                  {"peer", context.peer()},
@@ -71,7 +88,11 @@ class UsersCalls final : public api::RefereeService::Service {
   UNARY(AddUsers, s_.users.Add(*in))
   UNARY(RevokeUser, s_.users.Revoke(*in))
   UNARY(ListUsers, s_.users.List(*in))
-  UNARY(SubmitAgent, s_.agents.Submit(caller, *in))
+  UNARY(SubmitAgent, s_.submissions.Submit(caller, *in, [&] {
+    return !s_.stopping && !context->IsCancelled();
+  }))
+  UNARY(GetSubmission, s_.submissions.Get(caller, *in))
+  UNARY(ListSubmissions, s_.submissions.List(caller, *in))
   UNARY(ListAgents, s_.agents.List(*in))
   UNARY(ListVersions, s_.agents.Versions(*in))
   UNARY(GetLogs, s_.agents.Logs(caller, *in))
@@ -84,52 +105,64 @@ class UsersCalls final : public api::RefereeService::Service {
   UNARY(ListMatches, s_.tournaments.Matches(*in))
   UNARY(ListEvents, s_.tournaments.Events(*in))
   UNARY(GetLadder, s_.ladder.Get())
+  UNARY(GetServer, s_.agents.Resources())
+  UNARY(Delete, unoref::Delete(s_.database, caller, *in))
 
   grpc::Status WatchTournament(
       Context* context, const api::WatchTournamentRequest* in,
       grpc::ServerWriter<api::WatchTournamentResponse>* out) override {
-    return HandleLongRead(*context, "WatchTournament", [&] {
-      return s_.tournaments.Watch(*in, [&](const auto& news) {
-        return !s_.stopping && out->Write(news);
-      });
-    });
+    return HandleStream(
+        *context, "WatchTournament", kLongReads,
+        [&](const Caller&, Ticket& ticket) {
+          return s_.tournaments.Watch(*in, [&](const auto& news) {
+            return !s_.stopping &&
+                   ticket.Within(kSilence, [&] { return out->Write(news); });
+          });
+        });
   }
 
   grpc::Status ExportTournament(
       Context* context, const api::ExportTournamentRequest* in,
       grpc::ServerWriter<api::ExportTournamentResponse>* out) override {
-    return HandleLongRead(*context, "ExportTournament", [&] {
-      return Export(s_.database, in->tournament(),
-                    [&](const auto& part) { return out->Write(part); });
-    });
+    return HandleStream(
+        *context, "ExportTournament", kLongReads,
+        [&](const Caller&, Ticket& ticket) {
+          return Export(s_.database, in->tournament(), [&](const auto& part) {
+            return ticket.Within(kSilence, [&] { return out->Write(part); });
+          });
+        });
   }
 
   grpc::Status ImportTournament(
       Context* context, grpc::ServerReader<api::ImportTournamentRequest>* in,
       api::ImportTournamentResponse* out) override {
-    return Handle(s_, *context, "ImportTournament", [&](const Caller& caller) {
-      RETURN_IF_ERROR(s_.agents.CountUpload(caller));
-      const auto held = imports_.Await(caller.name);
-      return Assign(Import(s_.database, s_.settings.limits, s_.settings.scratch,
-                           caller, [&](auto& part) { return in->Read(&part); }),
-                    *out);
-    });
+    return HandleStream(
+        *context, "ImportTournament", kImports,
+        [&](const Caller& caller, Ticket& ticket) {
+          const Limits& limits = s_.policy.limits;
+          RETURN_IF_ERROR(s_.database.Transact(
+              [&](Transaction& t) { return limits.CountUpload(t, caller); }));
+          const auto read = [&](api::ImportTournamentRequest& part) {
+            return ticket.Within(kSilence, [&] { return in->Read(&part); });
+          };
+          return Assign(Import(s_.database, limits, s_.scratch, caller, read),
+                        *out);
+        });
   }
 
   grpc::Status ConnectAgent(
       Context* context,
       grpc::ServerReaderWriter<api::ConnectAgentResponse,
                                api::ConnectAgentRequest>* stream) override {
-    return Handle(
-        s_, *context, "ConnectAgent",
-        [&](const Caller& caller) -> absl::Status {
-          if (!s_.settings.has_worker) {
+    return HandleStream(
+        *context, "ConnectAgent", kConnections,
+        [&](const Caller& caller, Ticket& ticket) -> absl::Status {
+          if (!s_.policy.plays_matches)
             return BadInput(
                 "this server has --no-worker, so it cannot play a connected "
                 "agent");
-          }
           api::ConnectAgentRequest first;
-          stream->Read(&first);
+          ticket.Within(kFirstSilence, [&] { return stream->Read(&first); });
           ASSIGN_OR_RETURN(const storage::Version version,
                            s_.agents.Lend(caller, first.name()));
           const auto still_allowed = [&] {
@@ -138,40 +171,47 @@ class UsersCalls final : public api::RefereeService::Service {
                        s_.users.Admit(Authorization(*context), "ConnectAgent")
                            .status());
           };
+          const auto write = [&](const api::ConnectAgentResponse& response) {
+            return ticket.Within(kSilence,
+                                 [&] { return stream->Write(response); });
+          };
           return s_.lent_agents.Serve(
-              version,
-              {[&](auto& request) { return stream->Read(&request); },
-               [&](const auto& response) { return stream->Write(response); },
-               [&] { context->TryCancel(); }, still_allowed});
+              version, {[&](auto& request) { return stream->Read(&request); },
+                        write, [&] { context->TryCancel(); }, still_allowed});
         });
   }
 
  private:
-  // Callers with no token must not take all the threads.
-  grpc::Status HandleLongRead(const Context& context, const char* method,
-                              absl::FunctionRef<absl::Status()> answer) {
-    const absl::Cleanup leave = [&] { --long_reads_; };
-    const bool room = ++long_reads_ <= kMaxCalls / 4;
-    return Handle(s_, context, method, [&](const Caller&) {
-      return room
-                 ? answer()
-                 : absl::UnavailableError("too many are watching or exporting");
-    });
+  grpc::Status HandleStream(
+      Context& context, const char* method, StreamLimit limit,
+      absl::FunctionRef<absl::Status(const Caller&, Ticket&)> answer) {
+    return Handle(
+        s_, context, method, [&](const Caller& caller) -> absl::Status {
+          ASSIGN_OR_RETURN(const auto ticket,
+                           s_.calls.Open(caller, limit.kind, limit.most,
+                                         [&] { context.TryCancel(); }));
+          const absl::Status status = answer(caller, *ticket);
+          return ticket->status().ok() ? status : ticket->status();
+        });
   }
 
   unoref::Service& s_;
-  KeyedLock imports_{kMaxCalls};
-  std::atomic<int> long_reads_ = 0;
 };
 
 class WorkersCalls final : public work::WorkerService::Service {
  public:
   explicit WorkersCalls(unoref::Service& service) : s_(service) {}
 
-  UNARY_IN(work, LeaseMatches, s_.scheduler.Lease(*in, /*own_worker=*/false))
-  UNARY_IN(work, ReportMatches, s_.scheduler.Accept(*in, /*results=*/nullptr))
+  UNARY_IN(work, LeaseMatches, s_.dispatcher.Lease(*in, /*own_worker=*/false))
+  UNARY_IN(work, ReportMatches, Accept(*in))
 
  private:
+  absl::StatusOr<work::ReportMatchesResponse> Accept(
+      const work::ReportMatchesRequest& report) {
+    RETURN_IF_ERROR(s_.collector.Accept(report, /*results=*/nullptr));
+    return work::ReportMatchesResponse();
+  }
+
   unoref::Service& s_;
 };
 

@@ -10,9 +10,6 @@
 
 namespace unoref {
 
-// Each call in progress takes a thread.
-inline constexpr int kMaxCalls = 1024;
-
 // Those of service.proto and of worker.proto.
 std::vector<std::unique_ptr<grpc::Service>> MakeGrpcCalls(Service& service);
 

@@ -26,7 +26,8 @@ class Listener final : public GrpcServer {
     grpc::ServerBuilder builder;
     builder.AddListeningPort(address_.text(), std::move(credentials),
                              &address_.port);
-    builder.SetMaxReceiveMessageSize(kMaxServiceMessage);
+    builder.SetMaxReceiveMessageSize(
+        MaxServiceMessage(service.policy.upload_mebibytes));
     builder.SetResourceQuota(
         grpc::ResourceQuota().SetMaxThreads(kMaxCalls).Resize(kMaxMemory));
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);

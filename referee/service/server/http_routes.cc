@@ -1,8 +1,7 @@
 #include "referee/service/server/http_routes.h"
 
 #include "absl/strings/str_join.h"
-#include "referee/service/server/database_reader.h"
-#include "referee/service/server/telemetry.h"
+#include "referee/service/jobs/telemetry.h"
 #include "replay/site/paging.h"
 #include "replay/site/routes.h"
 #include "replay/transcript/json.h"
@@ -28,11 +27,14 @@ Answer PostAgent(const WebCall& call) {
   api::SubmitAgentRequest request;
   request.set_name(call.http.path[2]);
   request.set_request_id(call.http.Text("request_id"));
+  ASSIGN_OR_RETURN(const bool no_wait, call.http.Switch("no_wait"));
+  request.set_no_wait(no_wait);
   HttpResponse accepted;
   accepted.take_body = [&service = call.service, caller = call.caller,
                         request](std::string body) mutable {
     request.set_upload(std::move(body));
-    const auto response = service.agents.Submit(caller, request);
+    const auto response = service.submissions.Submit(
+        caller, request, [&] { return !service.stopping; });
     Log("upload", {{"user", caller.name},
                    {"name", request.name()},
                    {"agent", response.ok() ? response->agent() : ""},
@@ -45,6 +47,7 @@ Answer PostAgent(const WebCall& call) {
 Answer GetLogs(const WebCall& call) {
   api::GetLogsRequest request;
   request.set_agent(call.http.path[2]);
+  request.set_tournament(call.http.Text("tournament"));
   return AsJson(call.service.agents.Logs(call.caller, request));
 }
 
@@ -72,11 +75,26 @@ Answer GetLadder(const WebCall& call) {
   return AsJson(call.service.ladder.Get());
 }
 
+Answer GetSubmissions(const WebCall& call) {
+  ASSIGN_OR_RETURN(const auto request,
+                   Paged<api::ListSubmissionsRequest>(call.http));
+  return AsJson(call.service.submissions.List(call.caller, request));
+}
+
+Answer GetSubmission(const WebCall& call) {
+  api::GetSubmissionRequest request;
+  request.set_submission(call.http.path[2]);
+  return AsJson(call.service.submissions.Get(call.caller, request));
+}
+
+Answer GetServer(const WebCall& call) {
+  return AsJson(call.service.agents.Resources());
+}
+
 // The pages, and the routes that `view` has too.
 Answer GetSite(const WebCall& call) {
   const auto find = [&](const std::string& id) {
-    return OpenDatabaseReader(call.service.database, call.service.scheduler,
-                              id);
+    return call.service.tournaments.Open(id);
   };
   return Site{{{"service", true}}, find}(call.http);
 }
@@ -88,7 +106,8 @@ struct Route {
 
 absl::StatusOr<Route> FindRoute(const HttpRequest& http) {
   std::vector<std::string> parts = http.path;
-  if (parts.size() > 2 && parts[1] == "agents") parts[2] = "*";
+  if (parts.size() > 2 && (parts[1] == "agents" || parts[1] == "submissions"))
+    parts[2] = "*";
   const std::string path = absl::StrJoin(parts, "/");
   if (http.is_post) {
     if (path == "api/agents/*") return Route{"SubmitAgent", PostAgent};
@@ -99,6 +118,10 @@ absl::StatusOr<Route> FindRoute(const HttpRequest& http) {
   if (path == "api/agents") return Route{"ListAgents", GetAgents};
   if (path == "api/tournaments")
     return Route{"ListTournaments", GetTournaments};
+  if (path == "api/submissions")
+    return Route{"ListSubmissions", GetSubmissions};
+  if (path == "api/submissions/*") return Route{"GetSubmission", GetSubmission};
+  if (path == "api/server") return Route{"GetServer", GetServer};
   if (path == "api/ladder") return Route{"GetLadder", GetLadder};
   return Route{"GetTournament", GetSite};
 }

@@ -2,19 +2,23 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 
-#include "referee/service/server/ladder_results.h"
+#include "referee/service/jobs/ladder_results.h"
 
 namespace unoref {
+
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t kAgentsEach = 5;
 constexpr int kMatchesEach = 16;
 // Once every agent has this many matches, the ladder rests between tournaments.
 constexpr int kEnoughMatches = 2000;
-constexpr auto kRest = 10min;
+constexpr double kRestSeconds = 600;
+// If a tournament takes longer, the next begins beside it.
+constexpr double kSlowSeconds = 10;
+constexpr size_t kMaxRunning = 8;
 
 api::Rung NewRung(const std::string& agent, const std::string& spec,
                   const std::string& owner) {
@@ -25,11 +29,52 @@ api::Rung NewRung(const std::string& agent, const std::string& spec,
   return rung;
 }
 
+struct Candidate {
+  std::string spec;
+  int64_t matches = 0;
+  std::string server = {};     // That it is lent to.
+  std::set<int> playing = {};  // The running tournaments that it is in.
+};
+
+// The first of them, and then others in order. Agents who are still playing
+// each other do not meet again.
+std::vector<std::string> ChooseTable(const std::vector<Candidate>& candidates,
+                                     int seats) {
+  std::vector<std::string> table;
+  std::set<int> playing;
+  std::string server;
+  for (const Candidate& next : candidates) {
+    const bool met = std::ranges::any_of(
+        next.playing, [&](int id) { return playing.contains(id); });
+    if (std::ssize(table) == seats || met ||
+        (!server.empty() && !next.server.empty() && next.server != server))
+      continue;
+    table.push_back(next.spec);
+    playing.insert(next.playing.begin(), next.playing.end());
+    if (server.empty()) server = next.server;
+  }
+  table.resize(seats, "builtin:careful");
+  return table;
+}
+
 }  // namespace
 
 absl::StatusOr<api::GetLadderResponse> Ladder::Get() {
+  const auto began = Time::now();
+  {
+    const MutexLock lock(mutex_);
+    if (standings_ && began < stale_at_) return *standings_;
+    // Others have the last one meanwhile.
+    stale_at_ = began + 1s;
+  }
+  ASSIGN_OR_RETURN(api::GetLadderResponse standings, Rate());
   const MutexLock lock(mutex_);
-  if (Time::now() < stale_at_) return standings_;
+  standings_ = standings;
+  stale_at_ = std::max(stale_at_, began + 20 * (Time::now() - began));
+  return standings;
+}
+
+absl::StatusOr<api::GetLadderResponse> Ladder::Rate() const {
   std::vector<api::Rung> rungs = {NewRung("careful", "builtin:careful", ""),
                                   NewRung("random", "builtin:random", "")};
   ASSIGN_OR_RETURN(const auto versions, agents_.Latest());
@@ -38,44 +83,81 @@ absl::StatusOr<api::GetLadderResponse> Ladder::Get() {
     rungs.push_back(
         NewRung(version.about.name(), version.spec(), version.about.owner()));
   }
-  RETURN_IF_ERROR(
-      database_.Transact([&](Transaction& t) { return RateLadder(t, rungs); }));
-  standings_.mutable_standings()->Assign(rungs.begin(), rungs.end());
-  standings_.set_playing(playing_);
-  stale_at_ = Time::now() + 1s;
-  return standings_;
+  ASSIGN_OR_RETURN(const auto pairings,
+                   database_.Fetch(storage::ReadLadder,
+                                   LadderSettings(policy_.ladder_rules,
+                                                  policy_.ladder_seats)));
+  RateLadder(pairings, policy_.ladder_seats, rungs);
+  api::GetLadderResponse standings;
+  standings.mutable_standings()->Assign(rungs.begin(), rungs.end());
+  standings.set_playing(policy_.plays_ladder);
+  standings.set_rules(DescribeOptions(policy_.ladder_rules));
+  standings.set_seats(policy_.ladder_seats);
+  return standings;
 }
 
 // The agent with the fewest matches meets others at random.
 absl::Status Ladder::Advance() {
-  if (!playing_ || Time::now() < look_again_at_) return absl::OkStatus();
+  if (!policy_.plays_ladder || Time::now() < look_again_at_)
+    return absl::OkStatus();
+  ASSIGN_OR_RETURN(auto running,
+                   database_.Fetch(storage::ListLadderTournaments));
+  const auto newest =
+      running.empty() ? storage::LadderTournament{0, false, kRestSeconds, {}}
+                      : running[0];
+  std::erase_if(running,
+                [](const auto& tournament) { return !tournament.running; });
+  if ((newest.running && newest.age < kSlowSeconds) ||
+      running.size() >= kMaxRunning)
+    return absl::OkStatus();
+
   ASSIGN_OR_RETURN(const api::GetLadderResponse ladder, Get());
   ASSIGN_OR_RETURN(const auto versions, agents_.Latest());
-  std::vector<api::Rung> rungs(ladder.standings().begin(),
-                               ladder.standings().end());
-  for (const storage::Version& version : versions) {
-    if (agents_.CheckAvailable(version).ok()) continue;
-    std::erase_if(rungs, [&](const api::Rung& rung) {
-      return rung.spec() == version.spec();
-    });
-  }
+  ASSIGN_OR_RETURN(const auto runtimes, database_.Fetch(storage::ListRuntimes));
   // Matches that an agent never began are not rated, but count here.
-  for (api::Rung& rung : rungs)
-    rung.set_matches(std::max(rung.matches(), entered_[rung.spec()]));
-  std::ranges::shuffle(rungs, std::random_device());
-  std::iter_swap(rungs.begin(),
-                 std::ranges::min_element(rungs, {}, &api::Rung::matches));
-  if (rungs[0].matches() >= kEnoughMatches && Time::now() < rest_until_) {
+  ASSIGN_OR_RETURN(auto played,
+                   database_.Fetch(storage::ReadEntered,
+                                   LadderSettings(policy_.ladder_rules,
+                                                  policy_.ladder_seats)));
+  for (const api::Rung& rung : ladder.standings())
+    played[rung.spec()] = std::max(played[rung.spec()], rung.matches());
+  std::vector<Candidate> candidates = {
+      {"builtin:careful", played["builtin:careful"]},
+      {"builtin:random", played["builtin:random"]}};
+  const absl::Status workers = agents_.CheckWorkers();
+  for (const storage::Version& version : versions) {
+    if (!Agents::CheckAvailable(version, workers).ok() ||
+        !version.about.set_aside().empty() ||
+        !(version.runtime.empty() ||
+          std::ranges::count(runtimes, version.runtime) > 0))
+      continue;
+    Candidate candidate = {version.spec(), played[version.spec()],
+                           version.server};
+    for (const auto& tournament : running) {
+      if (std::ranges::count(tournament.entrants, version.about.name()) > 0)
+        candidate.playing.insert(tournament.id);
+    }
+    // One that is in two already is likely to be what slows them.
+    if (candidate.playing.size() < 2)
+      candidates.push_back(std::move(candidate));
+  }
+  std::ranges::shuffle(candidates, std::random_device());
+  std::iter_swap(candidates.begin(),
+                 std::ranges::min_element(candidates, {}, &Candidate::matches));
+  if (candidates[0].matches >= kEnoughMatches && newest.age < kRestSeconds) {
     look_again_at_ = Time::now() + 5s;
     return absl::OkStatus();
   }
-  rest_until_ = Time::now() + kRest;
-  rungs.resize(std::min(rungs.size(), kAgentsEach));
   api::CreateTournamentRequest request;
-  for (const api::Rung& rung : rungs) {
-    request.add_agents(rung.spec());
-    entered_[rung.spec()] += kMatchesEach;
+  request.set_request_id(absl::StrCat("the ladder after ", newest.id));
+  for (const std::string& spec : ChooseTable(candidates, policy_.ladder_seats))
+    request.add_agents(spec);
+  for (const auto& [key, value] : ListOptions(policy_.ladder_rules)) {
+    stored::Option& rule = *request.add_rules();
+    rule.set_key(key);
+    rule.set_value(value);
   }
+  request.mutable_schedule()->set_seats(policy_.ladder_seats);
   request.mutable_schedule()->set_matches(kMatchesEach);
   return tournaments_
       .Create({storage::kAdministrator}, request,

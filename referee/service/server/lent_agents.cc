@@ -13,12 +13,16 @@
 namespace unoref {
 namespace {
 
-constexpr int kMaxLentEach = 16;
+absl::Status ConnectedAlready(const std::string& agent) {
+  return absl::AlreadyExistsError(agent +
+                                  " is connected already; stop that one first");
+}
 
 // Until the listener is shut down.
 void Accept(const Descriptor& listener, const LentAgents::Call& call,
-            Tunnel& tunnel) {
-  for (int64_t connection = 0; call.still_allowed();) {
+            Tunnel& tunnel, absl::FunctionRef<absl::Status()> announce) {
+  for (int64_t connection = 0;
+       call.still_allowed() && !absl::IsAlreadyExists(announce());) {
     pollfd waiting = {listener.get(), POLLIN, 0};
     if (poll(&waiting, 1, 1000) <= 0) continue;
     Descriptor socket(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
@@ -30,19 +34,30 @@ void Accept(const Descriptor& listener, const LentAgents::Call& call,
 
 }  // namespace
 
-LentAgents::LentAgents(const std::filesystem::path& folder)
-    : folder_(open(folder.c_str(), O_PATH | O_CLOEXEC)) {}
+LentAgents::LentAgents(const std::filesystem::path& folder, Database& database,
+                       std::string server)
+    : folder_(open(folder.c_str(), O_PATH | O_CLOEXEC)),
+      database_(database),
+      server_(std::move(server)) {}
 
 absl::Status LentAgents::Serve(const storage::Version& version,
                                const Call& call) {
-  RETURN_IF_ERROR(Add(version));
+  if (const MutexLock lock(mutex_); !agents_.insert(version.spec()).second)
+    return ConnectedAlready(version.spec());
   const std::string path = Path(version.spec());
   const absl::Cleanup remove = [&] {
     unlink(path.c_str());
+    // It would lapse by itself.
+    database_
+        .Transact([&](Transaction& t) {
+          return storage::EndConnection(t, version.spec(), server_);
+        })
+        .IgnoreError();
     const MutexLock lock(mutex_);
-    owners_.erase(version.spec());
+    agents_.erase(version.spec());
   };
   ASSIGN_OR_RETURN(const Descriptor listener, ListenAt(path));
+  RETURN_IF_ERROR(Announce(version.spec()));
   api::ConnectAgentResponse welcome;
   welcome.set_agent(version.spec());
   call.write(welcome);
@@ -51,7 +66,9 @@ absl::Status LentAgents::Serve(const storage::Version& version,
     *response.mutable_packet() = packet;
     return call.write(response);
   });
-  const std::jthread accepting([&] { Accept(listener, call, tunnel); });
+  const std::jthread accepting([&] {
+    Accept(listener, call, tunnel, [&] { return Announce(version.spec()); });
+  });
   for (api::ConnectAgentRequest request; call.read(request);) {
     tunnel.Deliver(request.packet());
   }
@@ -60,31 +77,15 @@ absl::Status LentAgents::Serve(const storage::Version& version,
   return absl::OkStatus();
 }
 
-absl::Status LentAgents::Add(const storage::Version& version) {
-  const MutexLock lock(mutex_);
-  const std::string& owner = version.about.owner();
-  if (owners_.contains(version.spec())) {
-    return absl::AlreadyExistsError(
-        version.spec() + " is connected already; stop that one first");
-  }
-  if (std::ranges::count_if(owners_, [&](const auto& lent) {
-        return lent.second == owner;
-      }) >= kMaxLentEach) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("a user may connect ", kMaxLentEach, " agents at once"));
-  }
-  owners_[version.spec()] = owner;
-  return absl::OkStatus();
-}
-
-bool LentAgents::Has(const std::string& agent) const {
-  const MutexLock lock(mutex_);
-  return owners_.contains(agent);
+absl::Status LentAgents::Announce(const std::string& agent) const {
+  ASSIGN_OR_RETURN(const bool ours,
+                   database_.Fetch(storage::RenewConnection, agent, server_));
+  return ours ? absl::OkStatus() : ConnectedAlready(agent);
 }
 
 int LentAgents::size() const {
   const MutexLock lock(mutex_);
-  return static_cast<int>(owners_.size());
+  return static_cast<int>(agents_.size());
 }
 
 // Short enough for a socket, wherever the folder is.

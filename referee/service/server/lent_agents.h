@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
+#include <set>
 #include <string>
 
 #include "referee/platform/threads/mutex.h"
@@ -23,14 +23,16 @@ class LentAgents {
     std::function<bool()> still_allowed;  // Asked about once a second.
   };
 
-  // `folder` must exist.
-  explicit LentAgents(const std::filesystem::path& folder);
+  // `folder` must exist. The database tells other servers that `server` has
+  // them.
+  LentAgents(const std::filesystem::path& folder, Database& database,
+             std::string server);
 
   // Returns when the call ends.
   absl::Status Serve(const storage::Version& version, const Call& call);
 
   // `agent` is NAME@VERSION.
-  bool Has(const std::string& agent) const;
+
   std::string SpecOf(const std::string& agent) const {
     return "unix:" + Path(agent);
   }
@@ -38,12 +40,13 @@ class LentAgents {
 
  private:
   std::string Path(const std::string& agent) const;
-  absl::Status Add(const storage::Version& version);
+  absl::Status Announce(const std::string& agent) const;
 
   const Descriptor folder_;
+  Database& database_;
+  const std::string server_;
   mutable Mutex mutex_;
-  std::map<std::string, std::string> owners_
-      ABSL_GUARDED_BY(mutex_);  // By agent.
+  std::set<std::string> agents_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace unoref

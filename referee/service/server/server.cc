@@ -1,16 +1,27 @@
 #include "referee/service/server/server.h"
 
+#include <functional>
+
 #include "referee/agents/sandbox/sandbox.h"
 #include "referee/agents/source/archive.h"
 #include "referee/platform/system/files.h"
+#include "referee/platform/threads/thread_pool.h"
+#include "referee/service/jobs/director.h"
+#include "referee/service/jobs/telemetry.h"
+#include "referee/service/server/deletion.h"
 #include "referee/service/server/http_routes.h"
-#include "referee/service/server/telemetry.h"
 #include "storage/migrate.h"
 
 namespace unoref {
 namespace {
 
 using namespace std::chrono_literals;
+
+// After the database or this server has been away, workers have this long to
+// report before any lease lapses.
+constexpr Duration kTimeToReport = 3s;
+// Of the database, before the health goes bad.
+constexpr Duration kLongestSilence = 4s;
 
 absl::Status SandboxStatus() {
   absl::Status sandbox = CheckSandbox();
@@ -29,24 +40,23 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   ASSIGN_OR_RETURN(const std::string token, data.AdministratorToken());
   std::unique_ptr<Server> server(new Server(std::move(data)));
   RETURN_IF_ERROR(server->OpenDatabase(settings.database));
-  server->service_ = std::make_unique<Service>(
-      *server->database_,
-      Service::Settings{server->data_.cache(), server->data_.scratch(), token,
-                        settings.limits, SandboxStatus(), settings.has_worker,
-                        settings.plays_ladder});
+  const absl::Status sandbox = SandboxStatus();
+  server->service_ =
+      std::make_unique<Service>(*server->database_, settings.policy,
+                                server->data_.scratch(), token, sandbox);
   RETURN_IF_ERROR(server->Listen(settings));
-  server->maintenance_ =
-      std::jthread([self = server.get()](const std::stop_token& stop) {
-        self->Maintain(stop);
-      });
-  if (settings.has_worker) {
-    // Tournaments that need a sandbox are refused without one.
-    server->worker_ =
-        std::make_unique<Worker>(static_cast<LeaseServer&>(*server),
-                                 server->service_->cache, true, LogTrouble);
+  for (const auto duty :
+       {&Server::Direct, &Server::WatchHealth, &Server::Tend}) {
+    server->threads_.emplace_back(std::bind_front(duty, server.get()));
   }
-  Log("started",
-      {{"grpc", server->grpc_address()}, {"http", server->http_url()}});
+  Worker::Settings worker = settings.worker;
+  worker.has_sandbox = sandbox.ok();
+  worker.submissions_only = !settings.policy.plays_matches;
+  server->worker_ = std::make_unique<Worker>(
+      static_cast<LeaseServer&>(*server), server->cache_, worker, LogTrouble);
+  Log("started", {{"grpc", server->grpc_address()},
+                  {"http", server->http_url()},
+                  {"cgroups", Cgroup::Available()}});
   return server;
 }
 
@@ -54,6 +64,7 @@ Server::~Server() {
   // First, so that no agent loses by the rest.
   worker_.reset();
   if (service_) service_->stopping = true;
+  for (std::jthread& thread : threads_) thread.request_stop();
 }
 
 absl::Status Server::OpenDatabase(const std::string& url) {
@@ -98,53 +109,107 @@ absl::Status Server::Listen(const Settings& settings) {
   // What it shows is public, and it may be behind a proxy that keeps its own
   // name.
   ASSIGN_OR_RETURN(
-      http_, HttpServer::Start({.address = settings.http,
-                                .or_any_port = settings.http_or_any_port,
-                                .guard_host = false,
-                                .max_body = kMaxUploadSize,
-                                .certificate = certificate,
-                                .key = key},
-                               [this](const HttpRequest& request) {
-                                 auto response = AnswerWeb(*service_, request);
-                                 if (!response.ok())
-                                   response = ForCaller(response.status());
-                                 return response;
-                               }));
+      http_,
+      HttpServer::Start(
+          {.address = settings.http,
+           .or_any_port = settings.http_or_any_port,
+           .guard_host = false,
+           .max_body = static_cast<size_t>(settings.policy.upload_mebibytes)
+                       << 20,
+           .certificate = certificate,
+           .key = key},
+          [this](const HttpRequest& request) {
+            auto response = AnswerWeb(*service_, request);
+            if (!response.ok()) response = ForCaller(response.status());
+            return response;
+          }));
   return absl::OkStatus();
 }
 
-void Server::Maintain(const std::stop_token& stop) {
+void Server::Direct(const std::stop_token& stop) {
   Service& service = *service_;
-  for (; !stop.stop_requested(); std::this_thread::sleep_for(250ms)) {
-    absl::Status status =
-        postgres_ ? postgres_->KeepRunning() : absl::OkStatus();
-    status.Update(service.scheduler.Refresh());
-    if (service.healthy.exchange(status.ok()) != status.ok()) {
-      grpc_->SetHealthy(status.ok());
-      Log(status.ok() ? "database_up" : "database_down");
+  const SteadyClock clock;
+  // Several, so that loading or rating a large tournament holds up no other.
+  ThreadPool steps(4);
+  Director director(service.board, [&](std::function<void()> step) {
+    steps.Add(std::move(step));
+  });
+  Duration expire_at = clock.Now() + kTimeToReport;
+  for (; !stop.stop_requested(); std::this_thread::sleep_for(2ms)) {
+    const int64_t seen = service.board.tasks_changed.count();
+    const auto tasks = service.dispatcher.Survey();
+    absl::Status status = tasks.status();
+    answered_at_ = tasks.ok() ? clock.Now() : Duration::zero();
+    if (tasks.ok()) {
+      director.Follow(*tasks);
+      const int submissions =
+          std::ranges::count(*tasks, "", &storage::Task::tournament);
+      CountTasks(std::ssize(*tasks) - submissions, submissions);
+    } else {
+      expire_at = clock.Now() + kTimeToReport;
     }
-    SetGauges(status.ok(), service.scheduler.size(),
-              service.lent_agents.size());
-    if (status.ok() && service.scheduler.size() == 0)
-      status = service.ladder.Advance();
+    if (clock.Now() >= expire_at) {
+      status = service.collector.Expire(*tasks);
+      expire_at = clock.Now() + 1s;
+    }
+    if (!status.ok()) LogTrouble(status);
+    service.board.tasks_changed.Await(seen, 250ms);
+  }
+  steps.Join();
+}
+
+// It never calls the database, which may be frozen.
+void Server::WatchHealth(const std::stop_token& stop) {
+  for (; !stop.stop_requested(); std::this_thread::sleep_for(100ms)) {
+    if (const absl::Status kept =
+            postgres_ ? postgres_->KeepRunning() : absl::OkStatus();
+        !kept.ok())
+      LogTrouble(kept);
+    const bool healthy =
+        SteadyClock().Now() - answered_at_.load() < kLongestSilence;
+    if (service_->healthy.exchange(healthy) != healthy) {
+      grpc_->SetHealthy(healthy);
+      Log(healthy ? "database_up" : "database_down");
+    }
+    SetGauges(healthy, service_->lent_agents.size());
+  }
+}
+
+void Server::Tend(const std::stop_token& stop) {
+  for (int turn = 0; !stop.stop_requested();
+       ++turn, std::this_thread::sleep_for(250ms)) {
+    if (!service_->healthy) continue;
+    absl::Status status = service_->ladder.Advance();
+    if (turn % 40 == 0)
+      status.Update(DeleteExpired(*database_, service_->policy.ladder_days));
     if (!status.ok()) LogTrouble(status);
   }
 }
 
 absl::StatusOr<work::LeaseMatchesResponse> Server::Lease(
     const work::LeaseMatchesRequest& request) {
-  return service_->scheduler.Lease(request, /*own_worker=*/true);
+  // Briefly, since the server waits for this when it stops.
+  ASSIGN_OR_RETURN(auto response, service_->dispatcher.Lease(
+                                      request, /*own_worker=*/true, 250ms));
+  if (!response.lease().has_header() || response.lease().tournament().empty())
+    return response;
+  for (stored::Agent& agent :
+       *response.mutable_lease()->mutable_header()->mutable_agents()) {
+    if (!NeedsOwnWorker(agent) || agent.version() == 0) continue;
+    agent.set_spec(service_->lent_agents.SpecOf(agent.spec()));
+    agent.clear_version();
+  }
+  return response;
 }
 
 // Verifying them would run the same code again, in the same process.
 absl::Status Server::Report(const work::ReportMatchesRequest& request,
                             const std::vector<MatchResult>& results) {
-  return service_->scheduler.Accept(request, &results).status();
+  return service_->collector.Accept(request, &results);
 }
 
-absl::StatusOr<std::string> Server::Download(const std::string& agent) {
-  api::DownloadAgentRequest request;
-  request.set_agent(agent);
+absl::StatusOr<std::string> Server::Download(
+    const api::DownloadAgentRequest& request) {
   ASSIGN_OR_RETURN(auto response, service_->agents.Download(
                                       {storage::kAdministrator}, request));
   return std::move(*response.mutable_upload());

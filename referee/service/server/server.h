@@ -12,8 +12,7 @@
 
 namespace unoref {
 
-// All of `unoref serve`. Destroying it stops it gracefully, but waits for any
-// build that is under way.
+// All of `unoref serve`. Destroying it stops it gracefully.
 class Server final : private LeaseServer {
  public:
   struct Settings {
@@ -24,9 +23,8 @@ class Server final : private LeaseServer {
     bool http_or_any_port = false;
     std::string certificate_file;  // These two turn TLS on.
     std::string key_file;
-    Limits limits;
-    bool has_worker = true;
-    bool plays_ladder = false;
+    Policy policy;
+    Worker::Settings worker;
   };
 
   static absl::StatusOr<std::unique_ptr<Server>> Start(
@@ -42,13 +40,16 @@ class Server final : private LeaseServer {
 
   absl::Status OpenDatabase(const std::string& url);
   absl::Status Listen(const Settings& settings);
-  void Maintain(const std::stop_token& stop);
+  void Direct(const std::stop_token& stop);
+  void WatchHealth(const std::stop_token& stop);
+  void Tend(const std::stop_token& stop);
 
   absl::StatusOr<work::LeaseMatchesResponse> Lease(
       const work::LeaseMatchesRequest& request) override;
   absl::Status Report(const work::ReportMatchesRequest& request,
                       const std::vector<MatchResult>& results) override;
-  absl::StatusOr<std::string> Download(const std::string& agent) override;
+  absl::StatusOr<std::string> Download(
+      const api::DownloadAgentRequest& request) override;
 
   // Each needs those above it.
   const DataFolder data_;
@@ -57,7 +58,11 @@ class Server final : private LeaseServer {
   std::unique_ptr<Service> service_;
   std::unique_ptr<GrpcServer> grpc_;
   std::unique_ptr<HttpServer> http_;
-  std::jthread maintenance_;
+  // When the database last answered, or the distant past if it has failed
+  // since.
+  std::atomic<Duration> answered_at_ = SteadyClock().Now();
+  std::vector<std::jthread> threads_;
+  BuildCache cache_{data_.cache()};
   std::unique_ptr<Worker> worker_;
 };
 

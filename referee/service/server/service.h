@@ -3,43 +3,41 @@
 #include <atomic>
 #include <filesystem>
 
+#include "referee/service/jobs/collector.h"
 #include "referee/service/server/ladder.h"
-
+#include "referee/service/server/lent_agents.h"
+#include "referee/service/server/submissions.h"
 namespace unoref {
 
 // The parts of a server that its gRPC calls and its web routes share.
 struct Service {
-  struct Settings {
-    std::filesystem::path cache;    // Of built agents.
-    std::filesystem::path scratch;  // An empty folder.
-    std::string administrator_token;
-    Limits limits;
-    absl::Status sandbox;
-    bool has_worker;
-    bool plays_ladder;
-  };
-
-  Service(Database& database, const Settings& settings)
-      : settings(settings),
+  // `scratch` is an empty folder, and `sandbox` is as for Agents.
+  Service(Database& database, const Policy& chosen,
+          const std::filesystem::path& scratch,
+          const std::string& administrator_token, absl::Status sandbox)
+      : policy(chosen),
+        scratch(scratch),
         database(database),
-        cache(settings.cache),
-        lent_agents(settings.scratch),
-        users(database, settings.administrator_token),
-        agents(database, cache, lent_agents, settings.limits, settings.sandbox),
-        scheduler(database, lent_agents, settings.limits.stored_mebibytes),
-        tournaments(database, scheduler, agents, settings.limits,
-                    settings.has_worker),
-        ladder(database, agents, tournaments, settings.plays_ladder) {}
+        board(database,
+              {RandomId(), policy.bot_mebibytes, policy.bot_cores,
+               policy.upload_mebibytes, policy.limits.stored_mebibytes}),
+        lent_agents(scratch, database, board.settings.server),
+        users(database, administrator_token),
+        agents(database, policy, std::move(sandbox)) {}
 
-  const Settings settings;
+  const Policy policy;
+  const std::filesystem::path scratch;
   Database& database;
-  BuildCache cache;
+  JobBoard board;
+  Dispatcher dispatcher{board};
+  Collector collector{board};
+  OpenCalls calls;
   LentAgents lent_agents;
   Users users;
   Agents agents;
-  Scheduler scheduler;
-  Tournaments tournaments;
-  Ladder ladder;
+  Submissions submissions{board, dispatcher, agents, policy, calls};
+  Tournaments tournaments{board, dispatcher, agents, policy};
+  Ladder ladder{database, agents, tournaments, policy};
   std::atomic<bool> healthy = true;
   std::atomic<bool> stopping = false;
 };

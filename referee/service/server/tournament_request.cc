@@ -8,7 +8,8 @@
 #include "referee/play/tournament/format.h"
 #include "referee/play/tournament/names.h"
 #include "referee/play/tournament/plan.h"
-#include "referee/service/server/scheduler.h"
+#include "referee/service/jobs/hosted_plans.h"
+#include "referee/service/jobs/stored_log.h"
 
 namespace unoref {
 namespace {
@@ -17,20 +18,38 @@ using namespace std::chrono_literals;
 
 constexpr size_t kMaxBeaconSize = 1024;
 
-void Enter(const storage::Version& version, stored::Agent& agent) {
-  agent.set_spec(version.spec());
-  agent.set_version(version.about.version());
-  agent.set_content_hash(version.upload_hash);
-}
+// Puts versions in a header.
+class VersionEntry {
+ public:
+  explicit VersionEntry(const Agents& agents)
+      : workers_(agents.CheckWorkers()) {}
+
+  absl::Status Enter(const storage::Version& version, stored::Agent& agent) {
+    RETURN_IF_ERROR(Agents::CheckAvailable(version, workers_));
+    if (version.about.lent() && !lent_) lent_ = version;
+    if (version.about.lent() && version.server != lent_->server) {
+      return BadInput(lent_->spec(), " and ", version.spec(),
+                      " are connected to different servers, so they cannot "
+                      "meet; connect both to the same one");
+    }
+    agent.set_spec(version.spec());
+    agent.set_version(version.about.version());
+    agent.set_content_hash(version.upload_hash);
+    return absl::OkStatus();
+  }
+
+ private:
+  const absl::Status workers_;
+  std::optional<storage::Version> lent_;  // The first that is.
+};
 
 // Returns what to name the agent after.
 absl::StatusOr<std::string> Resolve(const Caller& caller, const Agents& agents,
-                                    stored::Agent& agent) {
+                                    VersionEntry& entry, stored::Agent& agent) {
   const std::string text(absl::StripAsciiWhitespace(agent.spec()));
   if (text.find_first_of(":/") == std::string::npos) {
     ASSIGN_OR_RETURN(const storage::Version version, agents.Find(text));
-    RETURN_IF_ERROR(agents.CheckAvailable(version));
-    Enter(version, agent);
+    RETURN_IF_ERROR(entry.Enter(version, agent));
     return version.about.name();
   }
   const bool builtin = absl::StartsWithIgnoreCase(text, "builtin:");
@@ -60,11 +79,13 @@ absl::StatusOr<AgentList> ResolveAll(
                     " agents; the limit is ", WithCommas(kMaxAgents));
   }
   AgentList entered;
+  VersionEntry entry(agents);
   std::vector<std::string> stems;
   std::set<std::string> specs;
   for (const std::string& text : request.agents()) {
     ASSIGN_OR_RETURN(stored::Agent agent, SplitName(text));
-    ASSIGN_OR_RETURN(stems.emplace_back(), Resolve(caller, agents, agent));
+    ASSIGN_OR_RETURN(stems.emplace_back(),
+                     Resolve(caller, agents, entry, agent));
     if (!specs.insert(agent.spec()).second && NeedsOwnWorker(agent)) {
       return BadInput(
           Quoted(agent.spec()),
@@ -76,10 +97,8 @@ absl::StatusOr<AgentList> ResolveAll(
     ASSIGN_OR_RETURN(const auto versions, agents.Latest());
     for (const storage::Version& version : versions) {
       if (specs.contains(version.spec())) continue;
-      const absl::Status available = agents.CheckAvailable(version);
-      if (!available.ok() && version.about.lent()) continue;
-      RETURN_IF_ERROR(available);
-      Enter(version, *entered.Add());
+      if (version.about.lent() && version.server.empty()) continue;
+      RETURN_IF_ERROR(entry.Enter(version, *entered.Add()));
       stems.push_back(version.about.name());
     }
     if (entered.empty())
@@ -107,18 +126,24 @@ absl::StatusOr<Options> ReadOptions(
 
 absl::StatusOr<RunSettings> ReadRequest(
     const Caller& caller, const api::CreateTournamentRequest& request,
-    const Agents& agents) {
+    const Agents& agents, const Policy& policy) {
   const stored::Schedule& given = request.schedule();
   if (given.has_shard() || given.has_test()) {
     return BadInput(given.has_shard() ? "--shard" : "a sequential test",
                     " is not for a server, which plays whole tournaments");
   }
-  // Other tournaments wait for a worker's slowest match.
+  // A job gives its core back only between decisions.
   if (!caller.administrator() && (request.move_time_micros() > 5s / 1us ||
                                   request.start_time_micros() > 120s / 1us)) {
     return BadInput(
         "only the administrator may give a --move-time over 5s, or a "
         "--start-time over 120s");
+  }
+  if (!caller.administrator() &&
+      request.match_time_micros() > policy.match_time / 1us) {
+    return BadInput("only the administrator may give a --match-time over ",
+                    FormatDuration(duration_cast<std::chrono::microseconds>(
+                        policy.match_time)));
   }
   if (request.beacon().size() > kMaxBeaconSize) {
     return BadInput("--beacon: on a server it has at most ", kMaxBeaconSize,
@@ -127,11 +152,15 @@ absl::StatusOr<RunSettings> ReadRequest(
   RunSettings settings;
   ASSIGN_OR_RETURN(settings.options, ReadOptions(request));
   ASSIGN_OR_RETURN(settings.agents, ResolveAll(caller, request, agents));
+  settings.timing.match_time = policy.match_time;
+  settings.bot_mebibytes = policy.bot_mebibytes;
+  settings.bot_cores = policy.bot_cores;
   settings.schedule = given;
   settings.schedule.DiscardUnknownFields();
   for (const auto& [micros, time] :
        {std::pair(request.move_time_micros(), &settings.timing.move_time),
-        {request.start_time_micros(), &settings.timing.start_time}}) {
+        {request.start_time_micros(), &settings.timing.start_time},
+        {request.match_time_micros(), &settings.timing.match_time}}) {
     // Plan::Make refuses what is out of range, so this only prevents an
     // overflow.
     if (micros != 0)

@@ -10,6 +10,6 @@ namespace unoref {
 // version.
 absl::StatusOr<RunSettings> ReadRequest(
     const Caller& caller, const api::CreateTournamentRequest& request,
-    const Agents& agents);
+    const Agents& agents, const Policy& policy);
 
 }  // namespace unoref

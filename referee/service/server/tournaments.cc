@@ -2,20 +2,27 @@
 
 #include <thread>
 
-#include "referee/play/log/memory_folder.h"
 #include "referee/play/tournament/names.h"
+#include "referee/service/jobs/failures.h"
+#include "referee/service/jobs/ladder_results.h"
+#include "referee/service/jobs/stored_log.h"
+#include "referee/service/jobs/telemetry.h"
 #include "referee/service/protocol/messages.h"
 #include "referee/service/server/database_reader.h"
-#include "referee/service/server/telemetry.h"
 #include "referee/service/server/tournament_request.h"
 #include "replay/audit/match_replay.h"
 #include "replay/results/summary_text.h"
 #include "replay/site/paging.h"
+#include "replay/site/tournament_json.h"
+#include "storage/ladder.h"
 
 namespace unoref {
 namespace {
 
 using Created = api::CreateTournamentResponse;
+
+// How long a call waits for the Director.
+constexpr std::chrono::seconds kDirectorsTime(10);
 
 Created Settled(const Plan& plan) {
   Created response;
@@ -33,19 +40,6 @@ absl::StatusOr<Created> Repeat(Transaction& t, const Caller& caller,
   Created response = Settled(*state.plan);
   *response.mutable_tournament() = about;
   return response;
-}
-
-absl::StatusOr<storage::NewTournament> Draft(const Plan& plan) {
-  MemoryFolder folder(kRunFile, "");
-  RETURN_IF_ERROR(RunFile::Create(folder, plan.header).status());
-  storage::NewTournament draft = {
-      .about = {}, .request_id = "", .run_file = folder.bytes(kRunFile)};
-  draft.about.set_title(TitleOf(plan));
-  draft.about.set_size(Tournament(plan).size());
-  for (const stored::Agent& agent : plan.header.agents()) {
-    if (agent.version() > 0) draft.entrants.push_back(HostedName(agent));
-  }
-  return draft;
 }
 
 class EventPage final : public TableObserver {
@@ -78,25 +72,37 @@ absl::StatusOr<Created> Tournaments::Create(
       !absl::IsNotFound(found.status()))
     return found;
   ASSIGN_OR_RETURN(const RunSettings settings,
-                   ReadRequest(caller, request, agents_));
+                   ReadRequest(caller, request, agents_, policy_));
   const stored::Header header = MakeHeader(settings);
   ASSIGN_OR_RETURN(const auto plan, Plan::Make(header));
-  if (!has_worker_ && std::ranges::any_of(header.agents(), NeedsOwnWorker)) {
+  const auto is_address = [](const stored::Agent& agent) {
+    return NeedsOwnWorker(agent) && agent.version() == 0;
+  };
+  if (!policy_.plays_matches &&
+      std::ranges::any_of(header.agents(), is_address))
     return BadInput(
-        "this server has --no-worker, so it cannot reach an address or a "
-        "connected agent");
-  }
+        "this server has --no-worker, so it cannot reach an address");
   Created response = Settled(*plan);
   if (request.dry_run()) return response;
-  ASSIGN_OR_RETURN(storage::NewTournament draft, Draft(*plan));
+  ASSIGN_OR_RETURN(storage::NewTournament draft, DraftTournament(*plan));
   draft.request_id = id;
   draft.about.set_owner(caller.name);
   draft.about.set_origin(origin);
   const auto added =
       database_.Fetch([&](Transaction& t) -> absl::StatusOr<api::Tournament> {
-        RETURN_IF_ERROR(limits_.Check(t, caller, std::ssize(draft.run_file),
-                                      draft.about.size()));
-        return storage::AddTournament(t, draft);
+        RETURN_IF_ERROR(policy_.limits.Check(
+            t, caller, std::ssize(draft.run_file), draft.about.size()));
+        ASSIGN_OR_RETURN(api::Tournament about,
+                         storage::AddTournament(t, draft));
+        RETURN_IF_ERROR(storage::AddTask(t, about.id()));
+        for (const stored::Agent& agent : header.agents()) {
+          if (origin != api::Tournament::ORIGIN_LADDER || agent.version() == 0)
+            continue;
+          RETURN_IF_ERROR(storage::CountEntered(
+              t, LadderSettings(settings.options, plan->schedule().seats()),
+              agent.spec(), about.size()));
+        }
+        return about;
       });
   if (absl::IsAlreadyExists(added.status()))
     return database_.Fetch(Repeat, caller, id);
@@ -104,24 +110,33 @@ absl::StatusOr<Created> Tournaments::Create(
   Log("created", {{"tournament", added->id()},
                   {"owner", caller.name},
                   {"matches", added->size()}});
-  scheduler_.Refresh().IgnoreError();  // The server does it again soon.
+  board_.tasks_changed.Notify();
   return response;
 }
 
 absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
     const Caller& caller, const api::CancelTournamentRequest& request) {
-  ASSIGN_OR_RETURN(
-      const api::Tournament about,
-      database_.Fetch(storage::FindTournament, request.tournament()));
+  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
   RETURN_IF_ERROR(caller.MustOwn(about.owner(), "tournament " + about.id()));
-  if (about.state() == api::Tournament::STATE_RUNNING) {
-    RETURN_IF_ERROR(scheduler_.Cancel(about));
-  }
+  RETURN_IF_ERROR(database_.Transact([&](Transaction& t) -> absl::Status {
+    ASSIGN_OR_RETURN(auto task, storage::FindTask(t, about.id()));
+    ASSIGN_OR_RETURN(task, storage::LockTask(t, task ? task->id : 0));
+    if (!task) return absl::OkStatus();
+    RETURN_IF_ERROR(CancelTask(t, *task));
+    return storage::UpdateTask(t, *task);
+  }));
+  board_.tasks_changed.Notify();
   api::CancelTournamentResponse response;
-  ASSIGN_OR_RETURN(
-      *response.mutable_tournament(),
-      database_.Fetch(storage::FindTournament, request.tournament()));
-  return response;
+  for (const auto deadline = std::chrono::steady_clock::now() + kDirectorsTime;
+       std::chrono::steady_clock::now() < deadline;) {
+    const int64_t seen = board_.task_ended.count();
+    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(about.id()));
+    if (response.tournament().state() != api::Tournament::STATE_RUNNING)
+      return response;
+    board_.task_ended.Await(seen, std::chrono::milliseconds(100));
+  }
+  return absl::UnavailableError(
+      "its matches have stopped, and its results are still being counted");
 }
 
 absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
@@ -133,7 +148,8 @@ absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
                    database_.Fetch(storage::ListTournaments, request.agent(),
                                    request.ladder(), before, size));
   api::ListTournamentsResponse response;
-  response.mutable_tournaments()->Add(found.begin(), found.end());
+  for (const api::Tournament& about : found)
+    ShowPlace(*response.add_tournaments() = about);
   if (std::ssize(found) == size)
     response.set_next_page_token(found.back().id());
   return response;
@@ -141,10 +157,8 @@ absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
 
 absl::StatusOr<api::GetTournamentResponse> Tournaments::Get(
     const api::GetTournamentRequest& request) {
-  ASSIGN_OR_RETURN(
-      const api::Tournament about,
-      database_.Fetch(storage::FindTournament, request.tournament()));
-  ASSIGN_OR_RETURN(const Report report, scheduler_.Results(about.id()));
+  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
+  ASSIGN_OR_RETURN(const Report report, Results(about.id()));
   api::GetTournamentResponse response;
   *response.mutable_tournament() = about;
   *response.mutable_notices() = report.notices();
@@ -159,27 +173,33 @@ absl::Status Tournaments::Watch(
     const api::WatchTournamentRequest& request,
     absl::FunctionRef<bool(const api::WatchTournamentResponse&)> send) {
   size_t told = 0;
-  for (int wait_ms = 10;; wait_ms = std::min(wait_ms + 10, 250)) {
+  const std::string& id = request.tournament();
+  for (int wait_ms = 10;; wait_ms = std::min(2 * wait_ms, 250)) {
+    const int64_t seen = board_.task_ended.count();
     api::WatchTournamentResponse response;
-    ASSIGN_OR_RETURN(
-        *response.mutable_tournament(),
-        database_.Fetch(storage::FindTournament, request.tournament()));
+    ASSIGN_OR_RETURN(const auto task, database_.Fetch(storage::FindTask, id));
+    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(id));
     const bool running =
         response.tournament().state() == api::Tournament::STATE_RUNNING;
-    ASSIGN_OR_RETURN(const auto notices,
-                     scheduler_.Notices(request.tournament()));
+    std::vector<std::string> notices =
+        task ? task->notices : std::vector<std::string>();
+    if (running && task && !task->damage.empty())
+      return absl::DataLossError(task->damage);
+    if (!running) {
+      ASSIGN_OR_RETURN(const Report last, Results(id));
+      notices.assign(last.notices().begin(), last.notices().end());
+    }
     for (; told < notices.size(); ++told) response.add_notices(notices[told]);
     if (!send(response))
       return absl::UnavailableError("the server is stopping");
     if (!running) return absl::OkStatus();
-    std::this_thread::sleep_for(std::chrono::milliseconds(wait_ms));
+    board_.task_ended.Await(seen, std::chrono::milliseconds(wait_ms));
   }
 }
 
 absl::StatusOr<api::ListMatchesResponse> Tournaments::Matches(
     const api::ListMatchesRequest& request) {
-  ASSIGN_OR_RETURN(const auto reader, OpenDatabaseReader(database_, scheduler_,
-                                                         request.tournament()));
+  ASSIGN_OR_RETURN(const auto reader, Open(request.tournament()));
   return ListMatches(*reader, request);
 }
 
@@ -188,13 +208,55 @@ absl::StatusOr<api::ListEventsResponse> Tournaments::Events(
   ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
   ASSIGN_OR_RETURN(const int after, PageNumber(request.page_token(), 0));
   if (request.match() < 1) return NoSuchMatch(request.match());
-  ASSIGN_OR_RETURN(const auto reader, OpenDatabaseReader(database_, scheduler_,
-                                                         request.tournament()));
+  ASSIGN_OR_RETURN(const auto reader, Open(request.tournament()));
   ASSIGN_OR_RETURN(const auto folder, reader->FolderOf(request.match()));
   EventPage page(after, size);
   RETURN_IF_ERROR(
       ReplayMatch(*folder, reader->plan(), request.match(), &page).status());
   return std::move(page.response);
+}
+
+absl::StatusOr<std::shared_ptr<TournamentReader>> Tournaments::Open(
+    const std::string& id) {
+  return OpenDatabaseReader(
+      database_, id, [this, id](const Plan& plan) -> absl::StatusOr<Json> {
+        ASSIGN_OR_RETURN(const api::Tournament about, Find(id));
+        ASSIGN_OR_RETURN(const Report report, Results(id));
+        Json json = ToJson(about);
+        json.update(TournamentJson(plan, report));
+        json["finished"] = std::max(about.finished(), report.finished());
+        json["notices"] = report.notices();
+        return json;
+      });
+}
+
+absl::StatusOr<api::Tournament> Tournaments::Find(const std::string& id) const {
+  ASSIGN_OR_RETURN(api::Tournament about,
+                   database_.Fetch(storage::FindTournament, id));
+  ShowPlace(about);
+  return about;
+}
+
+void Tournaments::ShowPlace(api::Tournament& about) const {
+  if (about.state() == api::Tournament::STATE_RUNNING)
+    dispatcher_.ShowPlace(about.id(), about);
+}
+
+absl::StatusOr<Report> Tournaments::Results(const std::string& id) const {
+  for (const auto deadline = std::chrono::steady_clock::now() + kDirectorsTime;
+       std::chrono::steady_clock::now() < deadline;
+       std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    ASSIGN_OR_RETURN(const auto task, database_.Fetch(storage::FindTask, id));
+    if (task && !task->damage.empty()) return absl::DataLossError(task->damage);
+    ASSIGN_OR_RETURN(std::optional<Report> report, LoadReport(database_, id));
+    if (!report) continue;
+    if (task)
+      report->mutable_notices()->Assign(task->notices.begin(),
+                                        task->notices.end());
+    return *std::move(report);
+  }
+  return absl::UnavailableError(
+      "its results are still being counted; try again");
 }
 
 }  // namespace unoref

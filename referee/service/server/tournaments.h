@@ -1,21 +1,23 @@
 #pragma once
 
 #include "absl/functional/function_ref.h"
+#include "referee/service/jobs/dispatcher.h"
 #include "referee/service/server/agents.h"
-#include "referee/service/server/scheduler.h"
+#include "replay/results/results.h"
+#include "replay/site/tournament_reader.h"
 
 namespace unoref {
 
 // The calls that make, stop and read tournaments.
 class Tournaments {
  public:
-  Tournaments(Database& database, Scheduler& scheduler, const Agents& agents,
-              const Limits& limits, bool has_worker)
-      : database_(database),
-        scheduler_(scheduler),
+  Tournaments(JobBoard& board, const Dispatcher& dispatcher,
+              const Agents& agents, const Policy& policy)
+      : board_(board),
+        database_(board.database),
+        dispatcher_(dispatcher),
         agents_(agents),
-        limits_(limits),
-        has_worker_(has_worker) {}
+        policy_(policy) {}
 
   absl::StatusOr<api::CreateTournamentResponse> Create(
       const Caller& caller, const api::CreateTournamentRequest& request,
@@ -36,12 +38,19 @@ class Tournaments {
   absl::StatusOr<api::ListEventsResponse> Events(
       const api::ListEventsRequest& request);
 
+  // For the pages.
+  absl::StatusOr<std::shared_ptr<TournamentReader>> Open(const std::string& id);
+
  private:
+  absl::StatusOr<api::Tournament> Find(const std::string& id) const;
+  void ShowPlace(api::Tournament& about) const;
+  absl::StatusOr<Report> Results(const std::string& id) const;
+
+  JobBoard& board_;
   Database& database_;
-  Scheduler& scheduler_;
+  const Dispatcher& dispatcher_;
   const Agents& agents_;
-  const Limits limits_;
-  const bool has_worker_;
+  const Policy& policy_;
 };
 
 }  // namespace unoref

@@ -40,21 +40,22 @@ absl::Status CheckAccess(const Caller& caller, Access access) {
 absl::Status Caller::MustOwn(const std::string& owner,
                              const std::string& what) const {
   if (administrator() || name == owner) return absl::OkStatus();
-  return absl::PermissionDeniedError(
-      absl::StrCat(what, " belongs to ", owner, ", not to ", name));
+  return absl::PermissionDeniedError(absl::StrCat(
+      what, " belongs to ", owner.empty() ? "a deleted user" : owner,
+      ", not to ", name));
 }
 
 absl::Status Limits::Check(Transaction& t, const Caller& caller,
                            int64_t more_bytes, int64_t more_matches) const {
+  if (caller.administrator()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const storage::Usage usage,
                    storage::LockUsage(t, caller.name));
-  if (caller.administrator()) return absl::OkStatus();
   if (usage.stored_bytes + more_bytes > int64_t{stored_mebibytes} << 20) {
     return absl::ResourceExhaustedError(
         absl::StrCat("that would take ", caller.name, " past the limit of ",
                      WithCommas(stored_mebibytes),
-                     " MiB of stored agents and logs; ask the administrator to "
-                     "raise --max-stored"));
+                     " MiB of stored agents and logs; free some with unoref "
+                     "delete, or ask the administrator to raise --max-stored"));
   }
   if (more_matches > 0 &&
       (usage.queued_matches + more_matches > queued_matches ||
@@ -66,6 +67,17 @@ absl::Status Limits::Check(Transaction& t, const Caller& caller,
                      " tournaments; lower --matches, wait, or cancel one"));
   }
   return absl::OkStatus();
+}
+
+absl::Status Limits::CountUpload(Transaction& t, const Caller& caller) const {
+  if (caller.administrator()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool allowed,
+                   storage::CountUpload(t, caller.name, uploads_an_hour));
+  if (allowed) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("a user may upload ", Count(uploads_an_hour, "time"),
+                   " an hour; try again later, and run `unoref check` on your "
+                   "own machine first"));
 }
 
 Users::Users(Database& database, const std::string& administrator_token)

@@ -24,6 +24,9 @@ struct Limits {
   absl::Status Check(Transaction& t, const Caller& caller, int64_t more_bytes,
                      int64_t more_matches) const;
 
+  // Against the limit for an hour. A refused upload and an import count too.
+  absl::Status CountUpload(Transaction& t, const Caller& caller) const;
+
   int uploads_an_hour = 60;
   int stored_mebibytes = 1024;
   int queued_matches = 100'000;

@@ -1,86 +1,109 @@
-// A worker's hold on one tournament: its agents stay up from lease to lease.
+// A worker's hold on one tournament: the agents that it has running, and the
+// threads that play its leased matches.
+
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <map>
 #include <memory>
-#include <set>
+#include <thread>
+#include <vector>
 
-#include "referee/agents/source/build_cache.h"
 #include "referee/agents/transport/agent_launcher.h"
-#include "referee/platform/system/descriptor.h"
-#include "referee/platform/threads/mutex.h"
+#include "referee/platform/threads/signal.h"
 #include "referee/play/match/driver.h"
-#include "referee/play/tournament/names.h"
 #include "referee/play/tournament/plan.h"
-#include "referee/service/protocol/lease_server.h"
-
+#include "referee/service/worker/held_lease.h"
 namespace unoref {
 
-// With more agents than this, a lease is small, and only its own are started.
-inline constexpr int kMaxAgentsUp = 100;
-
+// The thread that talks to the server calls these. No clock waits for that one.
 class Session final : private MatchSource {
  public:
-  static absl::StatusOr<std::unique_ptr<Session>> Make(
-      const work::Lease& lease);
+  static constexpr size_t kReportSize = size_t{1} << 20;
 
-  const std::string& tournament() const { return tournament_; }
-  bool builtin_only() const { return AllBuiltin(plan_->header); }
-  bool CanPlay(const work::Lease& lease) const;
+  struct Progress {
+    int unfinished = 0;  // Matches that are leased, and not over.
+    int wanted = 0;      // How many more it should have.
+    size_t finished_bytes = 0;
+    absl::Status status;      // After an error, nothing more is played.
+    std::vector<int> broken;  // The agents that did not build, if that is why.
+  };
 
-  // Builds and starts the agents if need be, and plays until the lease is done.
-  // After an error or a Stop, the session is of no more use.
-  absl::Status Play(const work::Lease& lease, BuildCache& cache,
-                    LeaseServer& server);
+  // Builds and starts the lease's agents, and plays its matches.
+  Session(HeldLease& held, std::unique_ptr<const Plan> plan);
+  ~Session() override { Stop(); }
 
-  // These may be called from another thread meanwhile.
-  void Stop() { stopped_ = true; }
-  // Adds the lease's next finished deals and any notices, and returns the
-  // results.
+  void Add(const work::Lease& more);
+
+  // Told when it wants more matches, has played them all, or fails.
+  Signal& changed() { return changed_; }
+  Progress progress() const;
+
+  // Waits for its threads. What they finished can still be taken.
+  void Stop();
+
+  // Adds some consecutive deals that are over, and returns their results.
   std::vector<MatchResult> TakeFinished(work::ReportMatchesRequest& report);
-
-  // Between leases: adds the end of each output that has grown.
+  // Adds any notices, and the time that it has used.
+  void AddNews(work::ReportMatchesRequest& report);
+  // Adds the end of each output that has grown.
   void AddOutputs(work::ReportMatchesRequest& report);
 
  private:
   struct Record {
     std::string frames;
     std::optional<MatchResult> result;
+    Duration ended{0};
   };
   struct Output {
     Descriptor file;
     int64_t reported = 0;
   };
 
-  Session(const work::Lease& lease, std::unique_ptr<const Plan> plan);
-
-  absl::StatusOr<Spec> Prepare(int agent, BuildCache& cache,
-                               LeaseServer& server);
-  absl::Status StartAgents(BuildCache& cache, LeaseServer& server);
+  absl::Status Play(CorePool::Claim& claim);
+  absl::StatusOr<std::vector<Endpoint>> BuildAgents(
+      CoreClaim& claim, std::vector<Descriptor>& holds);
+  absl::StatusOr<Spec> BuildAgent(int agent, CoreClaim& claim,
+                                  std::vector<Descriptor>& holds) const;
+  void AwaitMatches(CoreClaim& claim);
+  bool CanBegin(const Fixture& fixture) const;
+  int Wanted() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   std::unique_ptr<Table> NextTable() override;
   void Store(int match, absl::string_view frame,
              std::optional<MatchResult> result) override;
   void Notice(AgentNotice notice) override;
 
-  const std::string tournament_;
+  HeldLease& held_;
   const std::unique_ptr<const Plan> plan_;
-  std::set<int> agents_;  // Those that it starts.
-  std::vector<Descriptor> holds_;
-  std::map<int, Output> outputs_;
+  const bool builtin_;
   const SteadyClock clock_;
-  AgentLauncher launcher_;
-  std::unique_ptr<Driver> driver_;
-  std::deque<Fixture> upcoming_;
-  int unfinished_ = 0;
+  Signal changed_;
+  // Unless all are built in, there is one thread, and this is for it alone.
+  const AgentSet* agents_ = nullptr;
 
-  std::atomic<bool> stopped_ = false;
-  Mutex mutex_;
-  std::map<int, Record> records_
-      ABSL_GUARDED_BY(mutex_);  // Of the matches that are not yet reported.
+  mutable Mutex mutex_;
+  std::condition_variable_any added_;
+  std::deque<Fixture> upcoming_ ABSL_GUARDED_BY(mutex_);
+  // Until then, none of them is worth another look.
+  Duration blocked_until_ ABSL_GUARDED_BY(mutex_){0};
+  // Some agent has nothing to do, while all those matches wait for a slower
+  // one.
+  bool held_up_ ABSL_GUARDED_BY(mutex_) = false;
+  int in_play_ ABSL_GUARDED_BY(mutex_) = 0;
+  // The matches that have lately ended, since when.
+  double ended_ ABSL_GUARDED_BY(mutex_) = 0;
+  Duration counting_since_ ABSL_GUARDED_BY(mutex_);
+  // Of the matches that are not yet reported.
+  std::map<int, Record> records_ ABSL_GUARDED_BY(mutex_);
+  size_t finished_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   std::vector<std::string> notices_ ABSL_GUARDED_BY(mutex_);
+  std::map<int, Output> outputs_ ABSL_GUARDED_BY(mutex_);
+  absl::Status status_ ABSL_GUARDED_BY(mutex_);
+  std::vector<int> broken_ ABSL_GUARDED_BY(mutex_);
+
+  std::deque<CorePool::Claim> claims_;  // One for each thread.
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace unoref

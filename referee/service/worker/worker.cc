@@ -1,161 +1,84 @@
 #include "referee/service/worker/worker.h"
 
-#include <future>
-
-#include "referee/platform/status.h"
-#include "referee/platform/system/cores.h"
-#include "referee/platform/text/display.h"
-#include "referee/service/worker/session.h"
+#include "referee/service/worker/match_lease.h"
+#include "referee/service/worker/submission_lease.h"
 
 namespace unoref {
-namespace {
 
-using namespace std::chrono_literals;
-using Time = std::chrono::steady_clock;
-
-constexpr auto kReportInterval = 250ms;
-constexpr auto kRetryInterval = 250ms;
-// How long to leave a tournament that cannot be played here.
-constexpr auto kAvoidTime = 10s;
-
-// How long a lease should take, and how long to stay with a tournament while
-// others wait. Starting agents is slow.
-struct Pace {
-  Duration lease;
-  Duration stay;
-};
-constexpr Pace kBuiltinPace = {200ms, 5s};
-constexpr Pace kTimedPace = {5s, 20s};
-
-}  // namespace
-
-// One thread's work.
-class Worker::LeaseLoop {
- public:
-  LeaseLoop(Worker& worker, bool builtin_only, std::stop_token stop)
-      : worker_(worker), builtin_only_(builtin_only), stop_(std::move(stop)) {}
-
-  void Run() {
-    while (!stop_.stop_requested()) {
-      if (builtin_only_ && worker_.timing_) {
-        std::this_thread::sleep_for(kRetryInterval);
-        continue;
-      }
-      const absl::Status status = TakeLease();
-      if (status.ok()) continue;
-      Leave();
-      if (stop_.stop_requested()) return;
-      if (!absl::IsAborted(status)) worker_.on_trouble_(status);
-      std::this_thread::sleep_for(kRetryInterval);
-    }
-  }
-
- private:
-  void Leave() {
-    session_.reset();
-    if (!builtin_only_) worker_.timing_ = false;
-  }
-
-  absl::Status TakeLease() {
-    work::LeaseMatchesRequest request;
-    request.set_builtin_only(builtin_only_);
-    request.set_matches(matches_);
-    if (session_ && Time::now() < stay_until_)
-      request.set_prefer(session_->tournament());
-    std::erase_if(avoided_,
-                  [](const auto& entry) { return entry.second < Time::now(); });
-    for (const auto& [tournament, until] : avoided_)
-      request.add_avoid(tournament);
-    ASSIGN_OR_RETURN(const auto response, worker_.server_.Lease(request));
-    if (!response.has_lease()) {
-      Leave();
-      return absl::OkStatus();
-    }
-    const work::Lease& lease = response.lease();
-    if (!session_ || !session_->CanPlay(lease)) {
-      Leave();
-      ASSIGN_OR_RETURN(session_, Session::Make(lease));
-      if (!session_->builtin_only()) worker_.timing_ = true;
-    }
-    const Pace pace = session_->builtin_only() ? kBuiltinPace : kTimedPace;
-    const auto began = Time::now();
-    RETURN_IF_ERROR(Play(lease));
-    if (request.prefer() != lease.tournament())
-      stay_until_ = Time::now() + pace.stay;
-    const double scale =
-        std::min(1.0 * pace.lease / (Time::now() - began), 8.0);
-    matches_ = std::max(static_cast<int>(lease.fixtures_size() * scale), 1);
-    return absl::OkStatus();
-  }
-
-  // The matches have a thread of their own, so no clock waits for the server.
-  absl::Status Play(const work::Lease& lease) {
-    std::future<absl::Status> playing = std::async(std::launch::async, [&] {
-      return session_->Play(lease, worker_.cache_, worker_.server_);
-    });
-    const absl::Cleanup stop_on_return = [&] {
-      if (playing.valid()) session_->Stop();
-    };
-    const std::stop_callback stop_with_worker(stop_, [&] { session_->Stop(); });
-    while (playing.wait_for(kReportInterval) != std::future_status::ready) {
-      RETURN_IF_ERROR(ReportFinished(lease, {}));
-    }
-    absl::Status played = playing.get();
-    work::ReportMatchesRequest last;
-    session_->AddOutputs(last);
-    RETURN_IF_ERROR(ReportFinished(lease, std::move(last)));
-    if (played.ok()) return played;
-
-    work::ReportMatchesRequest release;
-    release.set_release(true);
-    if (!absl::IsCancelled(played)) {
-      avoided_[lease.tournament()] = Time::now() + kAvoidTime;
-      release.add_notices("A worker cannot play this, and will try again: " +
-                          Printable(played.message()));
-    }
-    RETURN_IF_ERROR(ReportFinished(lease, std::move(release)));
-    return played;
-  }
-
-  // Sends at least one report, which renews the lease.
-  absl::Status ReportFinished(const work::Lease& lease,
-                              work::ReportMatchesRequest report) {
-    for (bool first = true;; first = false, report.Clear()) {
-      const std::vector<MatchResult> results = session_->TakeFinished(report);
-      if (!first && report.ByteSizeLong() == 0) return absl::OkStatus();
-      report.set_lease(lease.id());
-      absl::Status status = worker_.server_.Report(report, results);
-      while (absl::IsUnavailable(status) && !stop_.stop_requested()) {
-        std::this_thread::sleep_for(kRetryInterval);
-        status = worker_.server_.Report(report, results);
-      }
-      RETURN_IF_ERROR(status);
-    }
-  }
-
-  Worker& worker_;
-  const bool builtin_only_;
-  const std::stop_token stop_;
-  std::unique_ptr<Session> session_;
-  int matches_ = 0;
-  Time::time_point stay_until_;
-  std::map<std::string, Time::time_point> avoided_;
-};
-
-Worker::Worker(LeaseServer& server, BuildCache& cache, bool has_sandbox,
+Worker::Worker(LeaseServer& server, BuildCache& cache, Settings settings,
                OnTrouble on_trouble)
-    : server_(server), cache_(cache), on_trouble_(std::move(on_trouble)) {
-  // One more than the cores, since each waits for the server now and then.
-  for (int thread = 0; thread <= CoreCount(); ++thread) {
-    const bool builtin_only = thread > 0 || !has_sandbox;
-    threads_.emplace_back([this, builtin_only](std::stop_token stop) {
-      LeaseLoop(*this, builtin_only, std::move(stop)).Run();
-    });
+    : server_(server),
+      cache_(cache),
+      settings_(std::move(settings)),
+      on_trouble_(std::move(on_trouble)),
+      cores_(settings_.cores),
+      thread_([this](const std::stop_token& stop) { Run(stop); }) {}
+
+void Worker::Run(const std::stop_token& stop) {
+  while (true) {
+    const auto response = server_.Lease(Request());
+    // One that comes as it stops is given back.
+    if (response.ok() && response->has_lease()) Begin(response->lease(), stop);
+    if (stop.stop_requested()) break;
+    if (!response.ok()) {
+      on_trouble_(response.status());
+      std::this_thread::sleep_for(std::chrono::milliseconds(250));
+    }
+    std::list<Running> over;  // Joined after the lock is released.
+    const MutexLock lock(mutex_);
+    for (auto each = running_.begin(); each != running_.end();) {
+      if (const auto at = each++; at->over)
+        over.splice(over.end(), running_, at);
+    }
   }
+  std::list<Running> last;
+  const MutexLock lock(mutex_);
+  last.swap(running_);
 }
 
-Worker::~Worker() {
-  for (std::jthread& thread : threads_) thread.request_stop();
+work::LeaseMatchesRequest Worker::Request() {
+  work::LeaseMatchesRequest request;
+  request.set_builtin_only(!settings_.has_sandbox);
+  work::Capacity& capacity = *request.mutable_capacity();
+  capacity.set_mebibytes(settings_.mebibytes);
+  // More than the cores, so that a few slow checks hold up nobody.
+  capacity.set_submissions(settings_.cores + 4);
+  capacity.set_submissions_only(settings_.submissions_only);
+  for (const auto& [name, folder] : settings_.runtimes)
+    capacity.add_runtimes(name);
+  const MutexLock lock(mutex_);
+  for (const Running& running : running_) {
+    if (running.over) continue;
+    work::Capacity::Held& held = *capacity.add_held();
+    held.set_lease(running.held->lease.id());
+    held.set_mebibytes(running.held->mebibytes);
+  }
+  std::erase_if(avoided_, [](const auto& entry) {
+    return entry.second < std::chrono::steady_clock::now();
+  });
+  for (const auto& [task, until] : avoided_) request.add_avoid(task);
+  return request;
+}
+
+void Worker::Begin(const work::Lease& lease, const std::stop_token& stop) {
+  const MutexLock lock(mutex_);
+  Running& running = running_.emplace_back(Running{std::unique_ptr<HeldLease>(
+      new HeldLease{lease, server_, cache_, cores_, settings_.runtimes, stop,
+                    [this] { return Request(); }, lease.mebibytes()})});
+  running.thread = std::jthread([this, &running] {
+    HeldLease& held = *running.held;
+    const absl::Status status = held.lease.submission().empty()
+                                    ? PlayMatches(held)
+                                    : JudgeSubmission(held);
+    const bool failed =
+        !status.ok() && !absl::IsAborted(status) && !held.stop.stop_requested();
+    if (failed) on_trouble_(status);
+    const MutexLock ending(mutex_);
+    running.over = true;
+    if (failed)
+      avoided_[TaskOfLease(held.lease.id())] =
+          std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  });
 }
 
 }  // namespace unoref

@@ -1,35 +1,56 @@
 #pragma once
 
-#include <atomic>
+#include <chrono>
 #include <functional>
+#include <list>
+#include <map>
 #include <thread>
-#include <vector>
 
-#include "referee/agents/source/build_cache.h"
-#include "referee/service/protocol/lease_server.h"
-
+#include "referee/service/worker/held_lease.h"
 namespace unoref {
 
-// Plays a server's matches until it is destroyed, and then gives back what is
-// left of its leases. One thread plays agents that are timed. While it does
-// not, every core plays built-in bots.
+// Does a server's jobs until it is destroyed, and then gives back what is left
+// of its leases. It holds as many at once as its memory allows, each on a
+// thread of its own, and shares its cores among them.
 class Worker {
  public:
   using OnTrouble = std::function<void(const absl::Status&)>;
 
-  // Without a sandbox it takes only tournaments of built-in bots.
-  Worker(LeaseServer& server, BuildCache& cache, bool has_sandbox,
+  struct Settings {
+    // How many bots may think at once, and the memory for them all.
+    int cores = 1;
+    int mebibytes = 0;
+    std::map<std::string, std::string> runtimes = {};
+    bool has_sandbox = true;  // Otherwise it plays only built-in bots.
+    bool submissions_only = false;
+  };
+
+  Worker(LeaseServer& server, BuildCache& cache, Settings settings,
          OnTrouble on_trouble);
-  ~Worker();
 
  private:
-  class LeaseLoop;
+  struct Running {
+    std::unique_ptr<HeldLease> held;
+    bool over = false;
+    std::jthread thread = {};
+  };
+
+  void Run(const std::stop_token& stop);
+  work::LeaseMatchesRequest Request();
+  void Begin(const work::Lease& lease, const std::stop_token& stop);
 
   LeaseServer& server_;
   BuildCache& cache_;
+  const Settings settings_;
   const OnTrouble on_trouble_;
-  std::atomic<bool> timing_ = false;
-  std::vector<std::jthread> threads_;
+  CorePool cores_;
+
+  Mutex mutex_;
+  std::list<Running> running_ ABSL_GUARDED_BY(mutex_);
+  // Tasks that failed here, and until when to leave them to others.
+  std::map<std::string, std::chrono::steady_clock::time_point> avoided_
+      ABSL_GUARDED_BY(mutex_);
+  std::jthread thread_;
 };
 
 }  // namespace unoref

@@ -17,7 +17,8 @@ void LogTrouble(const absl::Status& status);
 // These may be called from any threads at once.
 void CountCall(const std::string& method, const absl::Status& status);
 void CountStored(int64_t matches, int64_t bytes);
-void SetGauges(bool database_up, int running_tournaments, int lent_agents);
+void CountTasks(int running_tournaments, int waiting_submissions);
+void SetGauges(bool database_up, int lent_agents);
 
 // In Prometheus's text format.
 std::string MetricsText();

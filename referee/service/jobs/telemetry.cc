@@ -1,4 +1,4 @@
-#include "referee/service/server/telemetry.h"
+#include "referee/service/jobs/telemetry.h"
 
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
@@ -44,6 +44,8 @@ struct Metrics {
       Gauge("unoref_database_up", "1 if the database answers");
   prometheus::Gauge& running =
       Gauge("unoref_tournaments_running", "Tournaments under way");
+  prometheus::Gauge& submissions = Gauge(
+      "unoref_submissions_waiting", "Submissions that are yet to be judged");
   prometheus::Gauge& lent =
       Gauge("unoref_agents_connected", "Agents lent by unoref connect");
 };
@@ -80,9 +82,13 @@ void CountStored(int64_t matches, int64_t bytes) {
   Metrics::Get().bytes.Increment(bytes);
 }
 
-void SetGauges(bool database_up, int running_tournaments, int lent_agents) {
-  Metrics::Get().database_up.Set(database_up ? 1 : 0);
+void CountTasks(int running_tournaments, int waiting_submissions) {
   Metrics::Get().running.Set(running_tournaments);
+  Metrics::Get().submissions.Set(waiting_submissions);
+}
+
+void SetGauges(bool database_up, int lent_agents) {
+  Metrics::Get().database_up.Set(database_up ? 1 : 0);
   Metrics::Get().lent.Set(lent_agents);
 }
 
