@@ -56,7 +56,7 @@ set_source_files_properties(
   cli/flags/dispatch.cc PROPERTIES COMPILE_DEFINITIONS
                              UNOREF_VERSION="${PROJECT_VERSION}")
 # No match waits for these.
-foreach(target unoref unoref_server unoref_client unoref_check)
+foreach(target unoref unoref_jobs unoref_worker unoref_server unoref_client unoref_check)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 set_target_properties(unoref PROPERTIES RUNTIME_OUTPUT_DIRECTORY

@@ -151,7 +151,7 @@ class PqxxTransaction final : public Transaction {
  public:
   PqxxTransaction(pqxx::connection& connection, Watchdog::Watch& watch,
                   milliseconds patience)
-      : watch_(watch), work_(connection) {
+      : watch_(watch), idle_(patience), work_(connection) {
     // It would otherwise begin with the first query, too late to try again.
     SetPatience(patience);
   }
@@ -202,13 +202,13 @@ class PqxxTransaction final : public Transaction {
   void SetPatience(milliseconds patience) {
     patience_ = patience;
     ExpectAnswer();
-    work_.exec(
-        absl::StrCat("SET LOCAL statement_timeout = ", patience.count(),
-                     "; SET LOCAL idle_in_transaction_session_timeout = ",
-                     patience.count()));
+    work_.exec(absl::StrCat(
+        "SET LOCAL statement_timeout = ", patience.count(),
+        "; SET LOCAL idle_in_transaction_session_timeout = ", idle_.count()));
   }
 
   Watchdog::Watch& watch_;
+  const milliseconds idle_;
   milliseconds patience_{0};
   pqxx::work work_;
 };
@@ -254,6 +254,7 @@ class Pool final : public Database {
     const Descriptor socket(fcntl(connection.sock(), F_DUPFD_CLOEXEC, 0));
     Watchdog::Watch watch(watchdog_,
                           [&] { shutdown(socket.get(), SHUT_RDWR); });
+    watch.Expect(patience_);
     PqxxTransaction transaction(connection, watch, patience_);
     began = true;
     absl::Status status = work(transaction);

@@ -80,19 +80,19 @@ absl::StatusOr<std::optional<int64_t>> FindLease(Transaction& t,
   return rows.empty() ? std::nullopt : std::optional(rows[0].Number(0));
 }
 
-absl::StatusOr<std::optional<Renewal>> RenewLease(Transaction& t,
-                                                  int64_t lease) {
+absl::StatusOr<std::optional<Renewal>> RenewLease(Transaction& t, int64_t lease,
+                                                  bool playing) {
   ASSIGN_OR_RETURN(const Rows rows, t.Query(R"sql(
       WITH before AS (
         SELECT task, renewed, greatest(renewed, counted_until) AS counted
         FROM leases JOIN tasks ON id = task WHERE token = $1),
-      lease AS (UPDATE leases SET renewed = clock() WHERE token = $1),
+      lease AS (UPDATE leases SET renewed = clock(), playing = playing OR $2 WHERE token = $1),
       task AS (
         UPDATE tasks SET counted_until = greatest(counted, clock()) FROM before WHERE id = task)
       SELECT greatest(extract(epoch FROM clock() - renewed) * 1e6, 0)::bigint,
              greatest(extract(epoch FROM clock() - counted) * 1e6, 0)::bigint
       FROM before)sql",
-                                            {lease}));
+                                            {lease, playing ? 1 : 0}));
   if (rows.empty()) return std::nullopt;
   return Renewal{rows[0].Number(0), rows[0].Number(1)};
 }
@@ -102,6 +102,11 @@ absl::StatusOr<bool> EndLease(Transaction& t, int64_t lease) {
                    t.Any("SELECT FROM jobs WHERE lease = $1 LIMIT 1", {lease}));
   RETURN_IF_ERROR(t.Run("DELETE FROM leases WHERE token = $1", {lease}));
   return had_jobs;
+}
+
+absl::StatusOr<bool> IsBeingPlayed(Transaction& t, int64_t task) {
+  return t.Any("SELECT FROM leases WHERE task = $1 AND playing LIMIT 1",
+               {task});
 }
 
 absl::StatusOr<std::vector<Lapsed>> ListLapsed(Transaction& t, int64_t task) {

@@ -51,10 +51,14 @@ struct Renewal {
 
 // For these two, the task must be locked. This gives nothing if the lease has
 // ended.
-absl::StatusOr<std::optional<Renewal>> RenewLease(Transaction& t,
-                                                  int64_t lease);
+absl::StatusOr<std::optional<Renewal>> RenewLease(Transaction& t, int64_t lease,
+                                                  bool playing);
 // Frees its jobs, and returns whether it had any.
 absl::StatusOr<bool> EndLease(Transaction& t, int64_t lease);
+
+// Whether a worker has built all of a tournament's agents, and still has its
+// lease.
+absl::StatusOr<bool> IsBeingPlayed(Transaction& t, int64_t task);
 
 // Those that have had no report for kLeaseSeconds. With a task other than 0,
 // only its own.

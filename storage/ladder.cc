@@ -18,8 +18,12 @@ Pairing ReadPairing(const Row& row) {
 }
 
 LadderTournament ReadLadderTournament(const Row& row) {
-  return {row.Int(0), row.Bool(1), row.Real(2),
-          absl::StrSplit(row.Text(3), ' ', absl::SkipEmpty())};
+  return {row.Int(0),
+          row.Bool(1),
+          row.Real(2),
+          absl::StrSplit(row.Text(3), ' ', absl::SkipEmpty()),
+          absl::StrSplit(row.Text(4), ' ', absl::SkipEmpty()),
+          row.Bool(5)};
 }
 
 }  // namespace
@@ -78,10 +82,14 @@ absl::StatusOr<std::vector<LadderTournament>> ListLadderTournaments(
     Transaction& t) {
   return ReadEach(t.Query(R"sql(
       SELECT id, state = 1, extract(epoch FROM clock() - created),
-             (SELECT string_agg(agent, ' ') FROM entrants WHERE tournament = id)
+             (SELECT string_agg(agent, ' ') FROM entrants WHERE tournament = id),
+             (SELECT string_agg(a.owner, ' ') FROM entrants JOIN agents a ON name = agent
+              WHERE tournament = id),
+             finished > 0 OR EXISTS (SELECT FROM tasks JOIN leases ON task = tasks.id
+                                     WHERE tournament = tournaments.id)
       FROM tournaments WHERE origin = 2 AND id IN (
         SELECT tournament FROM tasks
-        UNION (SELECT id FROM tournaments WHERE origin = 2 ORDER BY created DESC LIMIT 1))
+        UNION (SELECT id FROM tournaments WHERE origin = 2 ORDER BY id DESC LIMIT 1))
       ORDER BY id DESC)sql",
                           {}),
                   ReadLadderTournament);

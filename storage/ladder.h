@@ -40,7 +40,9 @@ struct LadderTournament {
   int id;
   bool running;
   double age;                         // In seconds.
-  std::vector<std::string> entrants;  // Their names.
+  std::vector<std::string> entrants;  // Their names,
+  std::vector<std::string> owners;    // and their owners'.
+  bool begun;                         // It has a result, or a worker.
 };
 
 // The newest first.

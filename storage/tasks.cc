@@ -16,7 +16,7 @@ std::string SelectTasks(absl::string_view notices, absl::string_view rest) {
              extract(epoch FROM clock()), name, runtime,
              coalesce(size, 0), coalesce(finished, 0), scheduled, reported, cancelled, damage,
              array_to_string(retired, ' '), )sql",
-                      notices, R"sql(
+                      notices, R"sql(, failed_builds
       FROM tasks
       LEFT JOIN tournaments t ON t.id = tournament
       LEFT JOIN submissions s ON s.id = submission
@@ -52,7 +52,8 @@ Task ReadTask(const Row& row) {
           row.Bool(19),
           row.Text(20),
           std::move(retired),
-          absl::StrSplit(row.Text(22), '\n', absl::SkipEmpty())};
+          absl::StrSplit(row.Text(22), '\n', absl::SkipEmpty()),
+          row.Int(23)};
 }
 
 absl::StatusOr<std::optional<Task>> OneTask(Transaction& t,
@@ -65,8 +66,10 @@ absl::StatusOr<std::optional<Task>> OneTask(Transaction& t,
 
 }  // namespace
 
-absl::Status AddTask(Transaction& t, const std::string& tournament) {
-  return t.Run("INSERT INTO tasks (tournament) VALUES ($1)", {tournament});
+absl::Status AddTask(Transaction& t, const std::string& tournament,
+                     const std::vector<std::string>& notices) {
+  return t.Run("INSERT INTO tasks (tournament, notices) VALUES ($1, $2)",
+               {tournament, absl::StrJoin(notices, "\n")});
 }
 
 absl::StatusOr<std::vector<Task>> ListTasks(Transaction& t) {
@@ -89,12 +92,14 @@ absl::StatusOr<std::optional<Task>> LockTask(Transaction& t, int64_t id) {
 absl::Status UpdateTask(Transaction& t, const Task& task) {
   return t.Run(R"sql(
       UPDATE tasks SET failures = $2, trouble = $3, not_before = to_timestamp($4::bigint / 1e3),
-        scheduled = $5, reported = $6, cancelled = $7, damage = $8, retired = $9, notices = $10
+        scheduled = $5, reported = $6, cancelled = $7, damage = $8, retired = $9, notices = $10,
+        failed_builds = $11
       WHERE id = $1)sql",
                {task.id, task.failures, task.trouble,
                 static_cast<int64_t>(task.not_before * 1e3), task.scheduled,
                 task.reported, task.cancelled ? 1 : 0, task.damage,
-                ArrayOf(task.retired), absl::StrJoin(task.notices, "\n")});
+                ArrayOf(task.retired), absl::StrJoin(task.notices, "\n"),
+                task.failed_builds});
 }
 
 absl::Status RemoveTask(Transaction& t, int64_t id) {

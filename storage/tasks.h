@@ -46,9 +46,11 @@ struct Task {
   std::string damage;
   std::vector<int> retired;
   std::vector<std::string> notices;
+  int failed_builds = 0;
 };
 
-absl::Status AddTask(Transaction& t, const std::string& tournament);
+absl::Status AddTask(Transaction& t, const std::string& tournament,
+                     const std::vector<std::string>& notices = {});
 
 // The oldest first, and without their notices.
 absl::StatusOr<std::vector<Task>> ListTasks(Transaction& t);

@@ -6,11 +6,20 @@ target_compile_definitions(
   unoref_test_support PUBLIC UNOREF_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cc)
+list(FILTER test_sources EXCLUDE REGEX /service/[^/]*$)
 add_executable(unit_tests ${test_sources})
 target_link_libraries(unit_tests PRIVATE unoref_test_support unoref_sdk
                                          GTest::gmock_main)
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 gtest_discover_tests(unit_tests DISCOVERY_TIMEOUT 60)
+
+# One run for them all, since they share a PostgreSQL. They link no gRPC, in which
+# ThreadSanitizer sees races that are not there.
+file(GLOB service_sources CONFIGURE_DEPENDS service/*.cc)
+add_executable(service_tests ${service_sources})
+target_link_libraries(service_tests PRIVATE unoref_test_support unoref_jobs GTest::gmock)
+target_compile_options(service_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+add_test(NAME Service COMMAND service_tests)
 
 add_executable(simulator simulator/main.cc simulator/simulation.cc)
 target_link_libraries(simulator PRIVATE unoref_test_support)

@@ -24,7 +24,11 @@ USES = {
     "referee/play/match": ["referee/game/bots", "referee/play/log", "referee/play/wire"],
     "referee/play/tournament": ["referee/play/match"],
     "referee/agents/sandbox": ["referee/play/log"],
-    "referee/agents/source": ["referee/agents/sandbox", "referee/game/bots", "referee/platform/toml"],
+    "referee/agents/source": [
+        "referee/agents/sandbox",
+        "referee/game/bots",
+        "referee/platform/toml",
+    ],
     "referee/agents/transport": ["referee/agents/source", "referee/play/match"],
     "replay/transcript": ["referee/play/tournament"],
     "replay/cases": ["replay/transcript"],
@@ -67,7 +71,12 @@ USES = {
 
 # Libraries' headers, by their start, and the only paths that may include them.
 CONFINED = {
-    "grpc": ("referee/agents/transport", "referee/service/client", "referee/service/server", "agents_sdk"),
+    "grpc": (
+        "referee/agents/transport",
+        "referee/service/client",
+        "referee/service/server",
+        "agents_sdk",
+    ),
     "pqxx": ("storage/database.cc",),
     "microhttpd.h": ("replay/site/http_server.cc",),
     "toml++": ("referee/platform/toml",),

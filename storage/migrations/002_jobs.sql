@@ -4,8 +4,10 @@ CREATE FUNCTION clock() RETURNS timestamptz LANGUAGE sql STABLE AS 'SELECT now()
 -- What is shown of a tournament is rendered from a Report, of report.proto. One
 -- from before has no rows, and gets them when it is first asked for. A tournament
 -- has no owner once that user is deleted, and the state 0 while it is imported.
-ALTER TABLE tournaments DROP description, ALTER owner DROP NOT NULL;
+ALTER TABLE tournaments DROP description, ALTER owner DROP NOT NULL,
+  ALTER created SET DEFAULT clock();
 ALTER TABLE tournaments RENAME result TO report;
+CREATE INDEX ON tournaments (id) WHERE origin = 2;
 CREATE INDEX ON tournaments (created) WHERE origin = 2;
 CREATE INDEX ON tournaments (created) WHERE state = 0;
 
@@ -73,8 +75,10 @@ CREATE TABLE tasks (
   id bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
   tournament integer UNIQUE REFERENCES tournaments ON DELETE CASCADE,
   submission integer UNIQUE REFERENCES submissions ON DELETE CASCADE,
-  -- Leases that have failed since any made progress, and the last one's cause.
+  -- Leases that have failed since any made progress, those of them that could not
+  -- build an agent, and the last one's cause.
   failures integer NOT NULL DEFAULT 0,
+  failed_builds integer NOT NULL DEFAULT 0,
   trouble text NOT NULL DEFAULT '',
   not_before timestamptz NOT NULL DEFAULT '1970-01-01',
   -- The rest is for a tournament. Its first so many matches have had jobs,
@@ -95,7 +99,9 @@ INSERT INTO tasks (tournament) SELECT id FROM tournaments WHERE state = 1 ORDER 
 CREATE TABLE leases (
   token bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,
   task bigint NOT NULL REFERENCES tasks ON DELETE CASCADE,
-  renewed timestamptz NOT NULL DEFAULT clock()
+  renewed timestamptz NOT NULL DEFAULT clock(),
+  -- Its worker has built all the agents.
+  playing boolean NOT NULL DEFAULT false
 );
 CREATE INDEX ON leases (task);
 

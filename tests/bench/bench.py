@@ -5,74 +5,34 @@ several times, and the row shows the pair with the median ratio.
 """
 
 import argparse
-import contextlib
 import json
-import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
-import urllib.request
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
-UNOREF = str(BUILD / "unoref")
-SCRATCH = Path(tempfile.mkdtemp(prefix="bench-", dir=BUILD))
-CLEANUP = contextlib.ExitStack()
-BUILTIN = ["--agent", "builtin:random"]
-PROCESS = ["--agent", "cmd:unoref agent random"]
-SINGLE = ["--rule", "scoring=single_round"]
+from measuring import (
+    BUILD,
+    BUILTIN,
+    CLEANUP,
+    PROCESS,
+    SCRATCH,
+    SINGLE,
+    UNOREF,
+    Measure,
+    Row,
+    Usage,
+    execute,
+    fetch,
+    run,
+    template,
+)
+from server import server_rows
+
 PEERS = ("uno-engine", "rust", "fastchess")
-
-Measure = Callable[[], float]
-
-
-@dataclass
-class Usage:
-    output: str
-    seconds: float
-    megabytes: float
-
-    def json(self) -> Any:
-        return json.loads(self.output)
-
-
-@dataclass
-class Row:
-    name: str
-    unit: str
-    measure: Measure
-    baseline_name: str
-    baseline: Measure | None  # None for a peer that was not given.
-    at_least: float | None = None
-    at_most: float | None = None
-    repeats: int = 5
-
-
-def execute(*command: str) -> Usage:
-    began = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"bench: this failed: {' '.join(command)}")
-    return Usage(output, time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
-
-
-def run(*flags: str, matches: int, out: str = "run", one_core: bool = False) -> Usage:
-    shutil.rmtree(SCRATCH / out, ignore_errors=True)
-    pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
-    folder = ["--out", str(SCRATCH / out), "--seed", "bench", "--json"]
-    return execute(*pin, UNOREF, "run", *flags, "--matches", str(matches), *folder)
 
 
 def rate(*flags: str, matches: int, one_core: bool = False) -> Measure:
@@ -125,11 +85,6 @@ def reading(command: str, matches: int, *flags: str) -> Usage:
 
 def opening(matches: int, match: int) -> Measure:
     return lambda: 1e3 * reading("replay", matches, "--match", str(match)).seconds
-
-
-def fetch(url: str) -> Any:
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as response:
-        return json.load(response)
 
 
 def viewing(folder: Callable[[], Path], *routes: str) -> Measure:
@@ -202,13 +157,6 @@ def speed_rows(peers: dict[str, Measure]) -> Iterator[Row]:
     yield Row("party, 10 seats", each, party, "run, stream", stream, 0.5, repeats=3)
 
 
-@cache
-def template(language: str) -> list[str]:
-    """The flags that enter the bot which `unoref new` makes."""
-    execute(UNOREF, "new", language, str(SCRATCH / language))
-    return ["--agent", str(SCRATCH / language)]
-
-
 def sdk_rows() -> Iterator[Row]:
     def against_itself(language: str, *flags: str, matches: int) -> Measure:
         return lambda: rate(*template(language) * 2, *flags, matches=matches)()
@@ -277,85 +225,6 @@ def size_rows() -> Iterator[Row]:
     )
     rating = core("RateAMillion", "real_time")
     yield Row("rate 1,000 agents", "s", rating, "playing them", rating_field, at_most=1, repeats=1)
-
-
-@dataclass
-class Server:
-    pid: int
-    url: str
-    flags: list[str]
-
-    def call(self, *words: str) -> Usage:
-        return execute(UNOREF, *words, "--json", *self.flags)
-
-    def megabytes(self) -> float:
-        """Of the server and all that it started, with shared pages counted once."""
-        pids, kilobytes = [self.pid], 0
-        for pid in pids:
-            with contextlib.suppress(OSError, IndexError):
-                for task in Path(f"/proc/{pid}/task").iterdir():
-                    pids += map(int, (task / "children").read_text().split())
-                usage = Path(f"/proc/{pid}/smaps_rollup").read_text()
-                kilobytes += int(usage.split("Pss:")[1].split()[0])
-        return kilobytes * 1024 / 1e6
-
-
-@cache
-def server() -> Server:
-    command = [UNOREF, "serve", "--data", str(SCRATCH / "server"), "--json"]
-    process = subprocess.Popen(
-        [*command, "--listen", "0", "--http", "0"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    CLEANUP.callback(process.wait)
-    CLEANUP.callback(process.terminate)
-    assert process.stdout
-    ready = json.loads(process.stdout.readline())
-    os.environ["UNOREF_TOKEN"] = Path(ready["token_file"]).read_text()
-    return Server(process.pid, ready["http"], ["--server", ready["grpc"]])
-
-
-def server_rows() -> Iterator[Row]:
-    matches = 32_768
-
-    def hosted() -> float:
-        return matches / server().call("run", *BUILTIN * 2, "--matches", str(matches)).seconds
-
-    def local() -> float:
-        return matches / run(*BUILTIN * 2, matches=matches).seconds
-
-    @cache
-    def tournament(size: int) -> str:
-        summary = server().call("run", *BUILTIN * 2, *SINGLE, "--matches", str(size)).json()
-        return f"{server().url}/api/tournaments/{summary['tournament']}"
-
-    def page(size: int) -> Measure:
-        def measure() -> float:
-            url = f"{tournament(size)}/matches?agent=random-1&lost=true&page_token={size // 2}"
-            began = time.perf_counter()
-            assert len(fetch(url)["matches"]) == 50
-            return 1e3 * (time.perf_counter() - began)
-
-        return measure
-
-    def sixty_bots() -> float:
-        folder = template("python")[1]
-        with ThreadPoolExecutor(2) as pool:
-            list(pool.map(lambda n: server().call("submit", folder, "--name", f"s{n}"), range(60)))
-            playing = pool.submit(server().call, "run", "--all", *SINGLE, "--matches", "118")
-            peak = 0.0
-            while not wait([playing], timeout=1).done:
-                peak = max(peak, server().megabytes())
-        summary = playing.result().json()
-        faults = sum(row["illegal"] + row["timeouts"] for row in summary["standings"])
-        print(f"  {summary['matches']:,} matches in {summary['seconds']:.0f} s, {faults} faults:")
-        return peak
-
-    yield Row("server, built-in", "matches/s", hosted, "a local run", local, 0.5)
-    many, few = page(1_000_000), page(1000)
-    yield Row("server, page of 1M", "ms", many, "of 1,000", few, at_most=2, repeats=9)
-    yield Row("server, 60 bots", "MB", sixty_bots, "the limit", lambda: 2500, at_most=1, repeats=1)
 
 
 def figure(value: float) -> str:

@@ -67,6 +67,12 @@ class Server:
         folder = self.data / "postgres"
         return subprocess.check_output(command, input=script, cwd=folder, text=True).strip()
 
+    def database_url(self, database="postgres"):
+        # A socket's path must be short.
+        link = Path(os.environ["TMPDIR"], database)
+        link.symlink_to(self.data / "postgres")
+        return f"postgresql:///{database}?host={link}&user=unoref"
+
     def verified(self, tournament, out="exported"):
         self.unoref("", "export", tournament, "--out", out)
         return report("verify", out)

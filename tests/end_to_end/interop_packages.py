@@ -13,7 +13,6 @@ from pathlib import Path
 
 import pytest
 from harness import (
-from test_manual import broken_links, links
     BUILD,
     PATIENCE,
     ROOT,
@@ -23,6 +22,7 @@ from test_manual import broken_links, links
     report,
     words,
 )
+from test_manual import broken_links, links
 
 USER = os.geteuid() or pwd.getpwnam("nobody").pw_uid
 
@@ -86,7 +86,7 @@ def test_every_link_of_the_installed_manual_leads_somewhere(installed):
 
 def test_the_man_page_knows_every_command(installed):
     page = output("man", "--warnings", "-l", installed / "share/man/man1/unoref.1.gz")
-    assert page.count("Usage: unoref") == 27
+    assert page.count("Usage: unoref") == 29
 
 
 def test_an_outside_cmake_project_builds_a_bot_against_an_installation(home):

@@ -5,6 +5,7 @@ import json
 import os
 import pwd
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -28,35 +29,31 @@ from hosting import bot_folder, hosting
 SAMPLE = ROOT / "tests/formats/database-1"
 
 
-def url_of(server, database):
-    # A socket's path must be short.
-    link = Path(os.environ["TMPDIR"], database)
-    link.symlink_to(server.data / "postgres")
-    return f"postgresql:///{database}?host={link}&user=unoref"
-
-
 @contextlib.contextmanager
-def restored(change=""):
+def restored(change="", sample=SAMPLE):
     """Yields a server on the sample, whose tournaments are complete, cancelled and running."""
     with hosting("host", "--no-worker") as host:
         host.sql("CREATE DATABASE restored")
-        host.sql((SAMPLE / "dump.sql").read_text(), "restored")
+        host.sql((sample / "dump.sql").read_text(), "restored")
         host.sql(change, "restored")
-        with hosting("guest", "--database", url_of(host, "restored")) as guest:
+        with hosting("guest", "--database", host.database_url("restored")) as guest:
             yield guest, host
         assert not Path("guest/postgres").exists()
 
 
-def test_the_first_format_of_the_database_opens_whole():
-    token = (SAMPLE / "user.token").read_text().strip()
-    shown = json.loads((SAMPLE / "routes.json").read_text())
-    with restored() as (server, _):
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_of_the_database_opens_whole(version):
+    sample = SAMPLE.with_name(f"database-{version}")
+    token = (sample / "user.token").read_text().strip()
+    shown = json.loads((sample / "routes.json").read_text())
+    with restored(sample=sample) as (server, _):
         for route, old in shown.items():
             assert keeps(http(server.url + route), old), route
         first = shown["/api/tournaments/1"]
         assert server.verified("1")["seal"] == first["seal"]
         assert server.call("", "GetTournament", tournament="1").summary.seal == first["seal"]
         assert "passes the check" in server.unoref(token, "logs bot").stdout
+        assert server.report(token, "submissions")["submissions"][-1]["agent"] == "bot@1"
         flags = ("--matches 4 --seed sample", SINGLE)
         again = server.report(token, "run", *flags, agents("bot@1", "builtin:random"))
         assert (again["tournament"], again["digest"]) == ("4", first["digest"])
@@ -92,6 +89,24 @@ def test_only_the_operator_hears_why_the_database_does_not_answer():
         assert "does not exist" in server.log.read_text()
 
 
+def test_a_frozen_database_makes_the_health_bad_and_calls_end():
+    with hosting("data") as server:
+        listed = "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
+        postmaster = Path("data/postgres/postmaster.pid").read_text().split()[0]
+        processes = list(map(int, [postmaster, *server.sql(listed).split()]))
+        try:
+            for pid in processes:
+                os.kill(pid, signal.SIGSTOP)
+            assert server.code("", "ListAgents") == "UNAVAILABLE"
+            wait_for(lambda: "database_down" in server.log.read_text())
+            http(server.url + "/healthz", 503)
+        finally:
+            for pid in processes:
+                os.kill(pid, signal.SIGCONT)
+        assert server.report(server.admin, "run", agents("builtin:random") * 2)["complete"]
+        wait_for(lambda: "database_up" in server.log.read_text())
+
+
 def test_a_private_database_is_backed_up_and_restored_as_the_manual_says(monkeypatch):
     blocks = code_blocks("docs/hosting.md", "sh")
     back_up, restore = (block for block in blocks if "backup.sql" in block)
@@ -112,7 +127,7 @@ def test_a_private_database_is_backed_up_and_restored_as_the_manual_says(monkeyp
 def test_a_database_that_is_newer_or_away_is_refused():
     with hosting("host", "--no-worker") as host:
         host.sql("INSERT INTO migrations VALUES (999)")
-        command = ("serve --data guest --database", url_of(host, "postgres"))
+        command = ("serve --data guest --database", host.database_url("postgres"))
         assert "use a newer one" in unoref(*command, status=2).stderr
     assert "--database: " in unoref(*command, status=3).stderr
 

@@ -210,7 +210,7 @@ def test_it_tells_its_health_its_metrics_and_its_calls(server):
 def test_every_call_and_route_says_what_each_token_gets(server):
     owner, other, revoked = map(server.add_user, ["owner", "stranger", "gone"])
     server.unoref(server.admin, "user revoke gone")
-    server.unoref(owner, "submit", bot_folder("guarded"))
+    submitted = server.report(owner, "submit", bot_folder("guarded"))["submission"]["id"]
     done = server.report(owner, "run --matches 2", BUILTINS)["tournament"]
     public, denied = "OK", "PERMISSION_DENIED"
     # For each call: its request, and what another user gets if it needs a token.
@@ -227,6 +227,10 @@ def test_every_call_and_route_says_what_each_token_gets(server):
         "ReportMatches": ({}, denied),
         "CreateTournament": ({"agents": ["guarded", "builtin:random"], "dry_run": True}, "OK"),
         "ImportTournament": ({}, "INVALID_ARGUMENT"),
+        "GetSubmission": ({"submission": submitted}, denied),
+        "ListSubmissions": ({}, "OK"),
+        "Delete": ({"version": "guarded@1"}, denied),
+        "GetServer": ({}, None),
         "ListAgents": ({}, None),
         "ListVersions": ({"name": "guarded"}, None),
         "ListTournaments": ({}, None),
@@ -246,16 +250,18 @@ def test_every_call_and_route_says_what_each_token_gets(server):
     for method, as_worker in [("DownloadAgent", "OK"), ("GetLogs", denied), ("ListUsers", denied)]:
         assert server.code(worker, method, **calls[method][0]) == as_worker
     assert server.code(owner, "DownloadAgent", agent="guarded") == "OK"
+    assert server.code(other, "DownloadAgent", submission=submitted) == denied
     assert "--worker" in server.unoref(other, "worker", status=2).stderr
 
     match = f"tournaments/{done}/matches"
-    open_routes = ["site", "agents", "agents/guarded", "ladder", "tournaments", match]
+    open_routes = ["site", "server", "agents", "agents/guarded", "ladder", "tournaments", match]
     open_routes += [f"tournaments/{done}", f"{match}/1", f"{match}/1/moments"]
     for token, status in [("", 401), (revoked, 401), (other, 403)]:
         header = {"Authorization": f"Bearer {token}"} if token else {}
         for route in ["", "healthz", "metrics", *(f"api/{route}" for route in open_routes)]:
             http(f"{server.url}/{route}", **header)
         http(f"{server.url}/api/agents/guarded/logs", status, **header)
+        http(f"{server.url}/api/submissions/{submitted}", status, **header)
         http(f"{server.url}/api/agents/guarded", status, data=b"x" * 100_000, **header)
     logs = http(f"{server.url}/api/agents/guarded@1/logs", Authorization=f"Bearer {owner}")
     assert "passes the check" in logs["build_output"]
@@ -277,6 +283,7 @@ def test_a_user_has_limits_and_the_administrator_none():
         codes = [server.code(token, "SubmitAgent", name="junk", upload=b"x") for _ in range(2)]
         assert codes == ["OK", "RESOURCE_EXHAUSTED"]
         assert "over 5s" in server.unoref(token, "run --move-time 6s", BUILTINS, status=2).stderr
+        assert "over 30" in server.unoref(token, "run --match-time 1h", BUILTINS, status=2).stderr
         assert server.code(server.admin, "ConnectAgent", name="lent") == "INVALID_ARGUMENT"
         assert server.code(server.admin, "SubmitAgent", **big) == "OK"
 
@@ -287,6 +294,7 @@ def test_watchers_cannot_take_all_of_a_servers_threads():
         watching = [call(channel, "", "WatchTournament", tournament=tournament) for _ in range(256)]
         assert {next(news).tournament.id for news in watching} == {tournament}
         assert server.code("", "WatchTournament", tournament=tournament) == "UNAVAILABLE"
+        assert server.code(server.add_user("ada"), "WatchTournament", tournament=tournament) == "OK"
         assert server.code(server.admin, "CancelTournament", tournament=tournament) == "OK"
 
 
@@ -312,7 +320,7 @@ def test_a_tournament_whose_log_outgrows_the_limit_is_cancelled():
         assert "past the limit of 1 MiB" in run.stderr
 
 
-def test_the_ladder_rates_the_latest_versions_when_the_server_is_idle():
+def test_the_ladder_rates_the_latest_versions():
     def rungs():
         return {rung["spec"]: rung for rung in server.report("", "ladder")["standings"]}
 

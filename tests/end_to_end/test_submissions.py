@@ -98,7 +98,7 @@ def test_a_bad_archive_is_refused_and_leaves_nothing(server, make, message):
     assert traces(server) == before
 
 
-def test_the_author_of_a_broken_bot_sees_why_and_nothing_is_kept(server):
+def test_the_author_of_a_broken_bot_sees_why_and_no_version_is_made(server):
     before = traces(server)
     bot_folder("unbuilt", build="echo missing semicolon; exit 1")
     assert "missing semicolon" in server.unoref(server.admin, "submit unbuilt", status=2).stderr

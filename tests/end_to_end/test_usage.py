@@ -190,7 +190,7 @@ def test_agents_are_named_after_their_specs_and_numbered_if_that_repeats():
 def test_every_command_has_help_that_fits_a_terminal():
     listing = unoref("--help").stdout
     commands = re.findall(r"^  (\w+)  +[A-Z]", listing, re.MULTILINE)
-    assert len(commands) == 27
+    assert len(commands) == 29
     for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
         assert "Usage: unoref " in text
         assert max(map(len, text.splitlines())) <= 80

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import struct
 from pathlib import Path
@@ -20,47 +21,65 @@ def frames_of(folder):
     return matches
 
 
-def test_every_match_is_stored_once_though_each_part_is_killed():
-    flags = "--matches 300 --rule scoring=single_round"
+def test_every_match_is_stored_once_though_each_server_and_worker_is_killed():
+    flags = "--matches 700 --rule scoring=single_round"
     slow = bot_folder("slow", "unoref agent careful --delay 1ms")
     local = play(flags, agents("builtin:careful", "builtin:random"))
     with contextlib.ExitStack() as stack:
-        server = stack.enter_context(hosting("data", "--no-worker"))
-        again = f"--listen {server.address} --http {server.url.removeprefix('http://')}"
-        server.unoref(server.admin, "submit", slow)
-        token = server.add_user("machine", "--worker")
-        worker = stack.enter_context(server.started(token, "worker --data worker"))
-        table = agents("slow@1", "builtin:random")
-        client = stack.enter_context(server.started(server.admin, "run --seed test", flags, table))
+        # The first has the PostgreSQL, which goes down with it.
+        servers = [stack.enter_context(hosting("one", "--no-worker"))]
+        shared = ["--database", servers[0].database_url()]
+        Path("two").mkdir()
+        shutil.copy("one/admin.token", "two")
+        servers.append(stack.enter_context(hosting("two", "--no-worker", shared)))
+        admin = servers[0].admin
+        servers[1].unoref(admin, "submit", slow)
+        token = servers[0].add_user("machine", "--worker")
+
+        def work(number):
+            return stack.enter_context(servers[number].started(token, f"worker --data w{number}"))
+
+        def restart(number, *flags):
+            old = servers[number]
+            old.process.kill()
+            old.process.wait()
+            again = f"--listen {old.address} --http {old.url.removeprefix('http://')}"
+            servers[number] = stack.enter_context(hosting(old.data, "--no-worker", again, *flags))
 
         def finished():
             with contextlib.suppress(grpc.RpcError):
-                return server.call("", "GetTournament", tournament="1").tournament.finished
+                return servers[1].call("", "GetTournament", tournament="1").tournament.finished
             return 0
 
         def see_progress():
             wait_for(finished)
             before = finished()
             wait_for(lambda: finished() > before)
-            assert finished() < 300
+            assert finished() < 700
 
+        workers = [work(0), work(1)]
+        table = agents("slow@1", "builtin:random")
+        client = stack.enter_context(servers[0].started(admin, "run --seed test", flags, table))
         see_progress()
-        os.kill(int(Path("data/postgres/postmaster.pid").read_text().split()[0]), signal.SIGKILL)
-        wait_for(lambda: "recovery" in Path("data/postgres.log").read_text())
+        os.kill(int(Path("one/postgres/postmaster.pid").read_text().split()[0]), signal.SIGKILL)
+        wait_for(lambda: "recovery" in Path("one/postgres.log").read_text())
         see_progress()
-        server.process.kill()
-        server.process.wait()
-        server = stack.enter_context(hosting("data", "--no-worker", again))
-        see_progress()
-        worker.kill()
-        worker.wait()
-        stack.enter_context(server.started(token, "worker --data worker"))
+        restart(1, shared)
+        restart(0)
+        for number in (0, 1):
+            see_progress()
+            workers[number].kill()
+            workers[number].wait()
+            work(number)
         assert client.wait() == 0, client.stderr.read()
 
         assert local["digest"] in client.stdout.read()
-        assert server.verified("1")["digest"] == local["digest"]
-        assert server.sql("SELECT sum(last_match - first_match + 1) FROM chunks") == "300"
-        assert set(faults(http(server.url + "/api/tournaments/1")).values()) == {0}
+        assert servers[1].verified("1")["digest"] == local["digest"]
+        assert servers[0].sql("SELECT sum(last_match - first_match + 1) FROM chunks") == "700"
+        assert set(faults(http(servers[0].url + "/api/tournaments/1")).values()) == {0}
+        assert all("constraint" not in server.log.read_text() for server in servers)
+        servers[1].process.kill()
+        servers[1].process.wait()
 
 
 def test_a_report_is_verified_and_stored_once():
@@ -90,6 +109,7 @@ def test_a_report_is_verified_and_stored_once():
         assert second.fixtures[0].match == 3
         assert send(first, honest[3]) == "ABORTED"
         assert send(second, *(honest[match] for match in range(3, 9))) == "OK"
+        wait_for(lambda: http(server.url + "/api/tournaments/1")["complete"])
         assert send(second, honest[8]) == "ABORTED"
         assert server.verified("1")["matches"] == 8
         assert frames_of("exported") == honest

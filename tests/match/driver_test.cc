@@ -228,6 +228,29 @@ TEST(Concurrency, ASlowBotHasFewMatchesOpenSoItsFirstResultsComeEarly) {
   EXPECT_LT(10 * asked_before_a_result(10ms), asked_before_a_result(10us));
 }
 
+TEST(MatchTime, ASeatThatUsesItUpIsNotAskedAgainAndForfeits) {
+  int asked = 0;
+  FragileFolder folder;
+  RunState state = BeginRun(folder, Contest{.matches = 2}.ToHeader());
+  FakeNetwork network({{1,
+                        [&] {
+                          ++asked;
+                          return Reaction{kAnswer, 90ms};
+                        }},
+                       {1, [] { return Reaction{kAnswer, 10us}; }}});
+  ASSERT_EQ(Rig(folder, state, network, {100ms, 1s, true, 1s}, 2).PlayToEnd(),
+            absl::OkStatus());
+  // The twelfth answer of each match crosses the limit, and is the first
+  // timeout.
+  EXPECT_EQ(asked, 2 * 12);
+  const Tally& slow = state.tournament->tally(0);
+  EXPECT_EQ(slow.timeouts, 2 * 10);
+  EXPECT_EQ(slow.forfeits, 2);
+  EXPECT_FALSE(slow.retired);
+  EXPECT_EQ(state.tournament->tally(1).timeouts, 0);
+  EXPECT_TRUE(AuditLog(folder, 1)->complete());
+}
+
 TEST(Storing, ACrashLosesAtMostASecondOfAMatch) {
   int asked = 0;
   Trial trial({1,

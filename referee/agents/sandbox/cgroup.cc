@@ -20,6 +20,8 @@ constexpr const char* kCgroupRoot = "/sys/fs/cgroup";
 // For the init and bubblewrap, and so that the polling usually comes first.
 constexpr int64_t kSpareMemory = 64 * kMiB;
 
+constexpr int kWeightOfACore = 400;
+
 fs::path OwnCgroup() {
   std::ifstream list("/proc/self/cgroup");
   for (std::string line; std::getline(list, line);) {
@@ -48,6 +50,7 @@ std::optional<fs::path> TakeDelegatedCgroup() {
     if (!Set(own / "cgroup.subtree_control", "+memory")) continue;
     // A user's own systemd may not have been given this one.
     Set(own / "cgroup.subtree_control", "+cpu");
+    Set(own / "referee/cpu.weight", kWeightOfACore);
     return own;
   }
   return std::nullopt;
@@ -66,14 +69,16 @@ std::unique_ptr<Cgroup> Cgroup::Make(Job job, const Caps& caps) {
   if (!Available()) return nullptr;
   const fs::path path = *DelegatedCgroup() / ("sandbox-" + RandomId());
   if (mkdir(path.c_str(), 0755) != 0) return nullptr;
-  Set(path / "memory.max", caps.MaxMemory(job) + kSpareMemory);
+  std::unique_ptr<Cgroup> group(new Cgroup(path));
+  if (!Set(path / "memory.max", caps.MaxMemory(job) + kSpareMemory))
+    return nullptr;
   Set(path / "memory.swap.max", 0);
   Set(path / "memory.oom.group", 1);
   // A quota would stall a bot in mid-decision. A weight only matters under
   // load.
   Set(path / "cpu.weight",
-      job == Job::kBuild ? 10 : 400 * std::min(caps.cores, 25));
-  return std::unique_ptr<Cgroup>(new Cgroup(path));
+      job == Job::kBuild ? 10 : kWeightOfACore * std::min(caps.cores, 25));
+  return group;
 }
 
 Cgroup::~Cgroup() { rmdir(path_.c_str()); }

@@ -83,7 +83,7 @@ std::string ProgramHelp(const std::vector<CommandGroup>& groups) {
   for (const auto& [heading, commands] : groups) {
     absl::StrAppend(&text, "\n", heading, ":\n");
     for (const Command& command : commands) {
-      absl::StrAppendFormat(&text, "  %-11s%s\n", command.name,
+      absl::StrAppendFormat(&text, "  %-13s%s\n", command.name,
                             command.summary);
     }
   }

@@ -78,13 +78,13 @@ absl::Status CheckAgainstJobs(const Plan& plan,
   return absl::OkStatus();
 }
 
-// Takes the task's lease away, and counts a failure unless another worker is at
-// the task. Returns whether the task is still there.
+// Takes the task's lease away, and counts a failure unless another worker is
+// playing it. Returns whether the task is still there.
 absl::StatusOr<bool> FailLease(Transaction& t, storage::Task& task,
                                int64_t token, const LeaseFailure& failure) {
   ASSIGN_OR_RETURN(const bool had_jobs, storage::EndLease(t, token));
-  ASSIGN_OR_RETURN(const auto after, storage::LockTask(t, task.id));
-  if (!had_jobs || after->leased) return true;
+  ASSIGN_OR_RETURN(const bool played, storage::IsBeingPlayed(t, task.id));
+  if (!had_jobs || played) return true;
   return CountFailure(t, task, failure);
 }
 
@@ -140,7 +140,10 @@ absl::Status Collector::Apply(Transaction& t, Intake& intake) {
   ASSIGN_OR_RETURN(auto locked, storage::LockTask(t, id.value_or(0)));
   if (!locked || locked->key() != TaskOfLease(report.lease()))
     return LeaseEnded();
-  ASSIGN_OR_RETURN(const auto renewal, storage::RenewLease(t, intake.token));
+  ASSIGN_OR_RETURN(
+      const auto renewal,
+      storage::RenewLease(t, intake.token,
+                          report.playing() || !intake.results.empty()));
   if (!renewal) return LeaseEnded();
   storage::Task& task = intake.task = *std::move(locked);
   if (intake.hosted) {
@@ -204,7 +207,7 @@ absl::Status Collector::StoreMatches(Transaction& t, Intake& intake) const {
   RETURN_IF_ERROR(storage::AddArrival(
       t, task.id, {task.finished, first, EncodeResults(intake.results)}));
   intake.stored = true;
-  task.failures = 0;
+  task.failures = task.failed_builds = 0;
   task.not_before = 0;
   const int most = board_.settings.stored_mebibytes;
   if (bytes <= int64_t{most} << 20 || task.owner == storage::kAdministrator)
@@ -216,38 +219,38 @@ absl::Status Collector::StoreMatches(Transaction& t, Intake& intake) const {
   return CancelTask(t, task);
 }
 
-absl::Status Collector::Expire(const std::vector<storage::Task>& tasks) {
+absl::Status Collector::Expire() {
+  ASSIGN_OR_RETURN(const auto tasks, board_.database.Fetch(storage::ListTasks));
   ASSIGN_OR_RETURN(auto lapsed, board_.database.Fetch(storage::ListLapsed, 0));
   std::set<int64_t> suspects;
   for (const storage::Lapsed& each : lapsed) suspects.insert(each.task);
   for (const storage::Task& task : tasks) {
     if (!task.runtime.empty() && !task.leased) suspects.insert(task.id);
   }
+  absl::Status status;
   for (const int64_t id : suspects) {
-    RETURN_IF_ERROR(
-        board_.database.Transact([&](Transaction& t) -> absl::Status {
-          ASSIGN_OR_RETURN(auto task, storage::LockTask(t, id));
-          if (!task) return absl::OkStatus();
-          ASSIGN_OR_RETURN(lapsed, storage::ListLapsed(t, id));
-          ASSIGN_OR_RETURN(const auto runtimes, storage::ListRuntimes(t));
-          bool open = true;
-          for (const storage::Lapsed& each : lapsed) {
-            ASSIGN_OR_RETURN(open, FailLease(t, *task, each.lease,
-                                             {"its worker fell silent"}));
-          }
-          if (!task->runtime.empty() && !task->leased &&
-              task->not_before <= task->now &&
-              std::ranges::count(runtimes, task->runtime) == 0) {
-            ASSIGN_OR_RETURN(open,
-                             CountFailure(t, *task,
-                                          {"no worker offers the runtime " +
-                                           Quoted(task->runtime)}));
-          }
-          return open ? storage::UpdateTask(t, *task) : absl::OkStatus();
-        }));
+    status.Update(board_.database.Transact([&](Transaction& t) -> absl::Status {
+      ASSIGN_OR_RETURN(auto task, storage::LockTask(t, id));
+      if (!task) return absl::OkStatus();
+      ASSIGN_OR_RETURN(lapsed, storage::ListLapsed(t, id));
+      ASSIGN_OR_RETURN(const auto runtimes, storage::ListRuntimes(t));
+      bool open = true;
+      for (const storage::Lapsed& each : lapsed) {
+        ASSIGN_OR_RETURN(
+            open, FailLease(t, *task, each.lease, {"its worker fell silent"}));
+      }
+      if (!task->runtime.empty() && !task->leased &&
+          task->not_before <= task->now &&
+          std::ranges::count(runtimes, task->runtime) == 0) {
+        ASSIGN_OR_RETURN(open, CountFailure(t, *task,
+                                            {"no worker offers the runtime " +
+                                             Quoted(task->runtime)}));
+      }
+      return open ? storage::UpdateTask(t, *task) : absl::OkStatus();
+    }));
   }
-  if (!lapsed.empty()) board_.jobs_added.Notify();
-  return absl::OkStatus();
+  if (!suspects.empty()) board_.jobs_added.Notify();
+  return status;
 }
 
 }  // namespace unoref

@@ -18,8 +18,8 @@ class Collector {
   absl::Status Accept(const work::ReportMatchesRequest& report,
                       const std::vector<MatchResult>* results);
 
-  // Call it about once a second, with the tasks as they lately were.
-  absl::Status Expire(const std::vector<storage::Task>& tasks);
+  // Call it a few times a second.
+  absl::Status Expire();
 
  private:
   struct Intake;

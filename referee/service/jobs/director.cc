@@ -28,7 +28,7 @@ void Director::Follow(const std::vector<storage::Task>& tasks) {
         known != followed_.end() ? known->second
                                  : std::make_shared<Following>();
     if (following->busy) continue;
-    const auto now = steady_clock::now();
+    const double now = task.now;
     const bool report_due =
         task.reported < task.finished && now >= following->report_due;
     const bool current = following->state &&
@@ -44,8 +44,7 @@ void Director::Follow(const std::vector<storage::Task>& tasks) {
         // The tournament may have taken some results of an arrival, and not the
         // rest.
         following->state.reset();
-        following->retry_at =
-            steady_clock::now() + std::chrono::milliseconds(250);
+        following->retry_at = task.now + 0.25;
       }
       following->busy = false;
       // More may have arrived meanwhile.
@@ -125,7 +124,8 @@ absl::Status Director::AddJobs(const storage::Task& task,
   if (jobs.empty()) return absl::OkStatus();
   RETURN_IF_ERROR(board_.database.Transact([&](Transaction& t) -> absl::Status {
     ASSIGN_OR_RETURN(auto now, storage::LockTask(t, task.id));
-    if (!now || now->cancelled || now->scheduled >= queue.next())
+    if (!now || now->cancelled || !now->damage.empty() ||
+        now->scheduled >= queue.next())
       return absl::OkStatus();
     // Another server may have added the first of them.
     for (const storage::Job& job : jobs)
@@ -141,13 +141,15 @@ absl::Status Director::AddJobs(const storage::Task& task,
 absl::Status Director::StoreReport(const storage::Task& task,
                                    Following& following) {
   const auto began = steady_clock::now();
-  if (task.reported >= following.finished || began < following.report_due)
+  if (task.reported >= following.finished || task.now < following.report_due)
     return absl::OkStatus();
   const Report report = MakeHostedReport(*following.state);
   // Rating a large field takes a while.
   following.report_due =
-      began + std::max<Duration>(20 * (steady_clock::now() - began),
-                                 std::chrono::milliseconds(500));
+      task.now +
+      std::max(20 * std::chrono::duration<double>(steady_clock::now() - began)
+                        .count(),
+               0.5);
   return board_.database.Transact([&](Transaction& t) -> absl::Status {
     ASSIGN_OR_RETURN(auto now, storage::LockTask(t, task.id));
     if (!now || now->reported >= following.finished) return absl::OkStatus();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
@@ -35,8 +34,9 @@ class Director {
     std::atomic<bool> busy = false;
     std::optional<RunState> state;
     int finished = 0;
-    std::chrono::steady_clock::time_point report_due;
-    std::chrono::steady_clock::time_point retry_at;
+    // On the database's clock.
+    double report_due = 0;
+    double retry_at = 0;
   };
 
   absl::Status Step(const storage::Task& task, Following& following);

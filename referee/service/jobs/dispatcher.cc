@@ -76,7 +76,8 @@ void FillLease(const HostedPlan& hosted, const storage::Task& task,
                int mebibytes, work::Lease& lease) {
   const Plan& plan = *hosted.plan;
   const bool builtin = AllBuiltin(plan.header);
-  const bool all = builtin || !request.extend().empty() ||
+  const bool all = builtin || plan.agents() == plan.schedule().seats() ||
+                   !request.extend().empty() ||
                    (plan.agents() <= MaxAgentsUp(request) &&
                     std::accumulate(hosted.mebibytes.begin(),
                                     hosted.mebibytes.end(), 0) <= mebibytes);
@@ -149,7 +150,8 @@ absl::StatusOr<work::LeaseMatchesResponse> Dispatcher::Lease(
 
 absl::Status Dispatcher::NoteRuntimes(const LeaseRequest& request,
                                       bool own_worker) {
-  if (!request.has_capacity() || request.builtin_only())
+  if (!request.has_capacity() || request.builtin_only() ||
+      request.capacity().submissions_only())
     return absl::OkStatus();
   if (request.capacity().runtimes_size() > 100)
     return BadInput("a worker may offer 100 runtimes");

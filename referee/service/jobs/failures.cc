@@ -45,7 +45,7 @@ absl::StatusOr<bool> CountFailure(Transaction& t, storage::Task& task,
   Log("failed", {{"task", task.key()},
                  {"attempt", task.failures},
                  {"error", task.trouble}});
-  if (!failure.agents.empty() && task.failures >= kAttemptsToBuild) {
+  if (!failure.agents.empty() && ++task.failed_builds >= kAttemptsToBuild) {
     for (const auto& [number, agent] : failure.agents) {
       task.retired.push_back(number);
       AddNotice(task,
@@ -55,7 +55,7 @@ absl::StatusOr<bool> CountFailure(Transaction& t, storage::Task& task,
           t, HostedName(agent), agent.version(),
           "No worker could build it in tournament " + task.tournament));
     }
-    task.failures = 0;
+    task.failures = task.failed_builds = 0;
     task.not_before = 0;
   }
   if (task.failures < kAttempts) return true;

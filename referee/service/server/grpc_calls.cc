@@ -17,9 +17,9 @@ using Ticket = OpenCalls::Ticket;
 
 struct StreamLimit {
   const char* kind;
-  int most;
+  int most;  // For each user.
 };
-constexpr StreamLimit kLongReads = {"watchers and exports", kMaxCalls / 4};
+constexpr StreamLimit kLongReads = {"watchers and exports", 32};
 constexpr StreamLimit kImports = {"imports", 4};
 constexpr StreamLimit kConnections = {"agents connected", 16};
 
@@ -187,8 +187,13 @@ class UsersCalls final : public api::RefereeService::Service {
       absl::FunctionRef<absl::Status(const Caller&, Ticket&)> answer) {
     return Handle(
         s_, context, method, [&](const Caller& caller) -> absl::Status {
+          // Or callers with no token could use up the places of those with one.
+          const Caller counted =
+              caller.name.empty()
+                  ? s_.users.Identify(Authorization(context)).value_or(caller)
+                  : caller;
           ASSIGN_OR_RETURN(const auto ticket,
-                           s_.calls.Open(caller, limit.kind, limit.most,
+                           s_.calls.Open(counted, limit.kind, limit.most,
                                          [&] { context.TryCancel(); }));
           const absl::Status status = answer(caller, *ticket);
           return ticket->status().ok() ? status : ticket->status();

@@ -29,12 +29,7 @@ api::Rung NewRung(const std::string& agent, const std::string& spec,
   return rung;
 }
 
-struct Candidate {
-  std::string spec;
-  int64_t matches = 0;
-  std::string server = {};     // That it is lent to.
-  std::set<int> playing = {};  // The running tournaments that it is in.
-};
+using Candidate = Ladder::Candidate;
 
 // The first of them, and then others in order. Agents who are still playing
 // each other do not meet again.
@@ -96,21 +91,8 @@ absl::StatusOr<api::GetLadderResponse> Ladder::Rate() const {
   return standings;
 }
 
-// The agent with the fewest matches meets others at random.
-absl::Status Ladder::Advance() {
-  if (!policy_.plays_ladder || Time::now() < look_again_at_)
-    return absl::OkStatus();
-  ASSIGN_OR_RETURN(auto running,
-                   database_.Fetch(storage::ListLadderTournaments));
-  const auto newest =
-      running.empty() ? storage::LadderTournament{0, false, kRestSeconds, {}}
-                      : running[0];
-  std::erase_if(running,
-                [](const auto& tournament) { return !tournament.running; });
-  if ((newest.running && newest.age < kSlowSeconds) ||
-      running.size() >= kMaxRunning)
-    return absl::OkStatus();
-
+absl::StatusOr<std::vector<Ladder::Candidate>> Ladder::Candidates(
+    const std::vector<storage::LadderTournament>& running) {
   ASSIGN_OR_RETURN(const api::GetLadderResponse ladder, Get());
   ASSIGN_OR_RETURN(const auto versions, agents_.Latest());
   ASSIGN_OR_RETURN(const auto runtimes, database_.Fetch(storage::ListRuntimes));
@@ -137,10 +119,44 @@ absl::Status Ladder::Advance() {
       if (std::ranges::count(tournament.entrants, version.about.name()) > 0)
         candidate.playing.insert(tournament.id);
     }
-    // One that is in two already is likely to be what slows them.
-    if (candidate.playing.size() < 2)
+    // Whoever is in two already is likely to be what slows them. The
+    // administrator may own a whole class's agents.
+    const auto is_owners = [&](const auto& tournament) {
+      return std::ranges::count(tournament.owners, version.about.owner()) > 0;
+    };
+    const bool crowds = version.about.owner() != storage::kAdministrator &&
+                        std::ranges::count_if(running, is_owners) >= 2;
+    if (candidate.playing.size() < 2 && !crowds)
       candidates.push_back(std::move(candidate));
   }
+  return candidates;
+}
+
+// The agent with the fewest matches meets others at random.
+absl::Status Ladder::Advance() {
+  if (!policy_.plays_ladder || Time::now() < look_again_at_)
+    return absl::OkStatus();
+  ASSIGN_OR_RETURN(auto running,
+                   database_.Fetch(storage::ListLadderTournaments));
+  const auto newest =
+      running.empty()
+          ? storage::LadderTournament{0, false, kRestSeconds, {}, {}, false}
+          : running[0];
+  std::erase_if(running,
+                [](const auto& tournament) { return !tournament.running; });
+  for (const auto& tournament : running) {
+    if (tournament.age < kRestSeconds || tournament.begun) continue;
+    // It may be that no one worker suits all its agents.
+    api::CancelTournamentRequest cancel;
+    cancel.set_tournament(absl::StrCat(tournament.id));
+    RETURN_IF_ERROR(
+        tournaments_.Cancel({storage::kAdministrator}, cancel).status());
+  }
+  if ((newest.running && newest.age < kSlowSeconds) ||
+      running.size() >= kMaxRunning)
+    return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(std::vector<Candidate> candidates, Candidates(running));
   std::ranges::shuffle(candidates, std::random_device());
   std::iter_swap(candidates.begin(),
                  std::ranges::min_element(candidates, {}, &Candidate::matches));

@@ -2,15 +2,25 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
 
 #include "referee/platform/threads/mutex.h"
 #include "referee/service/server/tournaments.h"
+#include "storage/ladder.h"
 namespace unoref {
 
 // The ladder is a series of small tournaments of one table, each with a fresh
 // secret. So a slow bot holds up only the matches that it is in.
 class Ladder {
  public:
+  // An agent that may play next.
+  struct Candidate {
+    std::string spec;
+    int64_t matches = 0;
+    std::string server = {};     // That it is lent to.
+    std::set<int> playing = {};  // The running tournaments that it is in.
+  };
+
   Ladder(Database& database, const Agents& agents, Tournaments& tournaments,
          const Policy& policy)
       : database_(database),
@@ -29,6 +39,8 @@ class Ladder {
   using Time = std::chrono::steady_clock;
 
   absl::StatusOr<api::GetLadderResponse> Rate() const;
+  absl::StatusOr<std::vector<Candidate>> Candidates(
+      const std::vector<storage::LadderTournament>& running);
 
   Database& database_;
   const Agents& agents_;

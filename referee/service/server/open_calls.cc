@@ -29,8 +29,8 @@ absl::StatusOr<std::unique_ptr<OpenCalls::Ticket>> OpenCalls::Open(
     std::function<void()> cancel) {
   std::string key = absl::StrCat(caller.name, " ", kind);
   const MutexLock lock(mutex_);
-  // The administrator may be acting for a whole class.
-  if (caller.administrator()) most = kMaxCalls / 4;
+  // Each of these may stand for a whole class.
+  if (caller.administrator() || caller.name.empty()) most = kMaxCalls / 4;
   if (const auto found = counts_.find(key);
       found != counts_.end() && found->second >= most) {
     if (caller.name.empty())

@@ -38,8 +38,8 @@ class OpenCalls {
     Watchdog::Watch watch_;
   };
 
-  // The caller may have `most` of this kind at once. Those with no token count
-  // as one caller.
+  // A user may have `most` of this kind at once. The administrator has more,
+  // and so have those with no token, all together.
   absl::StatusOr<std::unique_ptr<Ticket>> Open(
       const Caller& caller, const char* kind, int most,
       std::function<void()> cancel = [] {});

@@ -45,8 +45,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
       std::make_unique<Service>(*server->database_, settings.policy,
                                 server->data_.scratch(), token, sandbox);
   RETURN_IF_ERROR(server->Listen(settings));
-  for (const auto duty :
-       {&Server::Direct, &Server::WatchHealth, &Server::Tend}) {
+  for (const auto duty : {&Server::Direct, &Server::WatchHealth,
+                          &Server::ExpireLeases, &Server::Tend}) {
     server->threads_.emplace_back(std::bind_front(duty, server.get()));
   }
   Worker::Settings worker = settings.worker;
@@ -134,25 +134,20 @@ void Server::Direct(const std::stop_token& stop) {
   Director director(service.board, [&](std::function<void()> step) {
     steps.Add(std::move(step));
   });
-  Duration expire_at = clock.Now() + kTimeToReport;
   for (; !stop.stop_requested(); std::this_thread::sleep_for(2ms)) {
     const int64_t seen = service.board.tasks_changed.count();
     const auto tasks = service.dispatcher.Survey();
-    absl::Status status = tasks.status();
-    answered_at_ = tasks.ok() ? clock.Now() : Duration::zero();
+    const Duration now = clock.Now();
+    if (now - answered_at_.exchange(tasks.ok() ? now : Duration::zero()) > 2s)
+      back_at_ = now;
     if (tasks.ok()) {
       director.Follow(*tasks);
       const int submissions =
           std::ranges::count(*tasks, "", &storage::Task::tournament);
       CountTasks(std::ssize(*tasks) - submissions, submissions);
     } else {
-      expire_at = clock.Now() + kTimeToReport;
+      LogTrouble(tasks.status());
     }
-    if (clock.Now() >= expire_at) {
-      status = service.collector.Expire(*tasks);
-      expire_at = clock.Now() + 1s;
-    }
-    if (!status.ok()) LogTrouble(status);
     service.board.tasks_changed.Await(seen, 250ms);
   }
   steps.Join();
@@ -172,6 +167,16 @@ void Server::WatchHealth(const std::stop_token& stop) {
       Log(healthy ? "database_up" : "database_down");
     }
     SetGauges(healthy, service_->lent_agents.size());
+  }
+}
+
+void Server::ExpireLeases(const std::stop_token& stop) {
+  for (; !stop.stop_requested(); std::this_thread::sleep_for(250ms)) {
+    const Duration now = SteadyClock().Now();
+    if (now - answered_at_.load() > 1s || now - back_at_.load() < kTimeToReport)
+      continue;
+    if (const absl::Status status = service_->collector.Expire(); !status.ok())
+      LogTrouble(status);
   }
 }
 

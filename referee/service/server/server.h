@@ -42,6 +42,7 @@ class Server final : private LeaseServer {
   absl::Status Listen(const Settings& settings);
   void Direct(const std::stop_token& stop);
   void WatchHealth(const std::stop_token& stop);
+  void ExpireLeases(const std::stop_token& stop);
   void Tend(const std::stop_token& stop);
 
   absl::StatusOr<work::LeaseMatchesResponse> Lease(
@@ -61,6 +62,8 @@ class Server final : private LeaseServer {
   // When the database last answered, or the distant past if it has failed
   // since.
   std::atomic<Duration> answered_at_ = SteadyClock().Now();
+  // When it last answered after a silence.
+  std::atomic<Duration> back_at_ = SteadyClock().Now();
   std::vector<std::jthread> threads_;
   BuildCache cache_{data_.cache()};
   std::unique_ptr<Worker> worker_;

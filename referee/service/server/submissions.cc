@@ -10,7 +10,7 @@ absl::StatusOr<api::SubmitAgentResponse> Submissions::Submit(
     const Caller& caller, const api::SubmitAgentRequest& request,
     absl::FunctionRef<bool()> go_on) const {
   ASSIGN_OR_RETURN(const auto ticket,
-                   calls_.Open(caller, "submissions under way", 64));
+                   calls_.Open(caller, "submissions under way", 16));
   ASSIGN_OR_RETURN(const api::Submission stored, Store(caller, request));
   api::GetSubmissionRequest ask;
   ask.set_submission(stored.id());

@@ -73,7 +73,7 @@ absl::StatusOr<std::string> Resolve(const Caller& caller, const Agents& agents,
 
 absl::StatusOr<AgentList> ResolveAll(
     const Caller& caller, const api::CreateTournamentRequest& request,
-    const Agents& agents) {
+    const Agents& agents, std::vector<std::string>& notices) {
   if (request.agents_size() > kMaxAgents) {
     return BadInput("there are ", request.agents_size(),
                     " agents; the limit is ", WithCommas(kMaxAgents));
@@ -98,7 +98,15 @@ absl::StatusOr<AgentList> ResolveAll(
     for (const storage::Version& version : versions) {
       if (specs.contains(version.spec())) continue;
       if (version.about.lent() && version.server.empty()) continue;
-      RETURN_IF_ERROR(entry.Enter(version, *entered.Add()));
+      stored::Agent agent;
+      if (const absl::Status status = entry.Enter(version, agent);
+          !status.ok()) {
+        if (!version.about.lent()) return status;
+        notices.push_back(absl::StrCat("Agent ", version.about.name(),
+                                       " is left out: ", status.message()));
+        continue;
+      }
+      entered.Add(std::move(agent));
       stems.push_back(version.about.name());
     }
     if (entered.empty())
@@ -126,7 +134,8 @@ absl::StatusOr<Options> ReadOptions(
 
 absl::StatusOr<RunSettings> ReadRequest(
     const Caller& caller, const api::CreateTournamentRequest& request,
-    const Agents& agents, const Policy& policy) {
+    const Agents& agents, const Policy& policy,
+    std::vector<std::string>& notices) {
   const stored::Schedule& given = request.schedule();
   if (given.has_shard() || given.has_test()) {
     return BadInput(given.has_shard() ? "--shard" : "a sequential test",
@@ -151,7 +160,8 @@ absl::StatusOr<RunSettings> ReadRequest(
   }
   RunSettings settings;
   ASSIGN_OR_RETURN(settings.options, ReadOptions(request));
-  ASSIGN_OR_RETURN(settings.agents, ResolveAll(caller, request, agents));
+  ASSIGN_OR_RETURN(settings.agents,
+                   ResolveAll(caller, request, agents, notices));
   settings.timing.match_time = policy.match_time;
   settings.bot_mebibytes = policy.bot_mebibytes;
   settings.bot_cores = policy.bot_cores;

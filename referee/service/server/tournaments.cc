@@ -71,8 +71,9 @@ absl::StatusOr<Created> Tournaments::Create(
   if (auto found = database_.Fetch(Repeat, caller, id);
       !absl::IsNotFound(found.status()))
     return found;
+  std::vector<std::string> notices;
   ASSIGN_OR_RETURN(const RunSettings settings,
-                   ReadRequest(caller, request, agents_, policy_));
+                   ReadRequest(caller, request, agents_, policy_, notices));
   const stored::Header header = MakeHeader(settings);
   ASSIGN_OR_RETURN(const auto plan, Plan::Make(header));
   const auto is_address = [](const stored::Agent& agent) {
@@ -94,7 +95,7 @@ absl::StatusOr<Created> Tournaments::Create(
             t, caller, std::ssize(draft.run_file), draft.about.size()));
         ASSIGN_OR_RETURN(api::Tournament about,
                          storage::AddTournament(t, draft));
-        RETURN_IF_ERROR(storage::AddTask(t, about.id()));
+        RETURN_IF_ERROR(storage::AddTask(t, about.id(), notices));
         for (const stored::Agent& agent : header.agents()) {
           if (origin != api::Tournament::ORIGIN_LADDER || agent.version() == 0)
             continue;
@@ -174,7 +175,7 @@ absl::Status Tournaments::Watch(
     absl::FunctionRef<bool(const api::WatchTournamentResponse&)> send) {
   size_t told = 0;
   const std::string& id = request.tournament();
-  for (int wait_ms = 10;; wait_ms = std::min(2 * wait_ms, 250)) {
+  for (int wait_ms = 10;; wait_ms = std::min(wait_ms + wait_ms / 2, 500)) {
     const int64_t seen = board_.task_ended.count();
     api::WatchTournamentResponse response;
     ASSIGN_OR_RETURN(const auto task, database_.Fetch(storage::FindTask, id));

@@ -89,6 +89,12 @@ absl::StatusOr<Caller> Users::Admit(absl::string_view authorization,
                                     absl::string_view method) const {
   const Access access = AccessTo(method);
   if (access == Access::kAnybody) return Caller{};
+  ASSIGN_OR_RETURN(Caller caller, Identify(authorization));
+  if (!caller.administrator()) RETURN_IF_ERROR(CheckAccess(caller, access));
+  return caller;
+}
+
+absl::StatusOr<Caller> Users::Identify(absl::string_view authorization) const {
   if (!absl::StartsWithIgnoreCase(authorization, "Bearer ")) {
     return absl::UnauthenticatedError(
         "this needs a token from the server's administrator, in $UNOREF_TOKEN");
@@ -103,9 +109,7 @@ absl::StatusOr<Caller> Users::Admit(absl::string_view authorization,
         absl::StrCat("the token is ", user ? "revoked" : "unknown",
                      "; ask the administrator for a new one"));
   }
-  Caller caller = {user->name(), user->worker()};
-  RETURN_IF_ERROR(CheckAccess(caller, access));
-  return caller;
+  return Caller{user->name(), user->worker()};
 }
 
 absl::StatusOr<api::AddUsersResponse> Users::Add(

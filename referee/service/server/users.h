@@ -40,6 +40,9 @@ class Users {
   absl::StatusOr<Caller> Admit(absl::string_view authorization,
                                absl::string_view method) const;
 
+  // Whose token it is, whatever the call.
+  absl::StatusOr<Caller> Identify(absl::string_view authorization) const;
+
   absl::StatusOr<api::AddUsersResponse> Add(
       const api::AddUsersRequest& request) const;
   absl::StatusOr<api::RevokeUserResponse> Revoke(

@@ -21,6 +21,9 @@ constexpr Duration kOutputInterval = 5s;
 // With nothing to play, the agents stay up this long for the next stage.
 constexpr Duration kLinger = 1s;
 constexpr Duration kFirstRetry = 5ms;
+// A lease that has had no more matches for this long begins no more. Its memory
+// may be wanted for others, and its matches by another worker.
+constexpr Duration kLongestHold = 60s;
 
 class MatchLease {
  public:
@@ -39,6 +42,11 @@ class MatchLease {
       RETURN_IF_ERROR(Extend());
       const Session::Progress progress = session_.progress();
       const bool idle = progress.unfinished == 0;
+      if (!progress.begun) extended_at_ = Present();
+      if (Present() - extended_at_ > kLongestHold) {
+        session_.Drain();
+        extensible_ = false;
+      }
       if (idle || progress.finished_bytes >= Session::kReportSize ||
           Present() - looked_at_ >= kReportInterval)
         RETURN_IF_ERROR(Report({}, idle));
@@ -67,7 +75,10 @@ class MatchLease {
       RETURN_IF_ERROR(response.status());
     const bool given =
         response.ok() && response->lease().id() == held_.lease.id();
-    if (given) session_.Add(response->lease());
+    if (given) {
+      session_.Add(response->lease());
+      extended_at_ = Present();
+    }
     ask_at_ = Present() + (given ? 0ms : retry_);
     retry_ = given ? kFirstRetry : std::min(2 * retry_, kReportInterval);
     return absl::OkStatus();
@@ -124,10 +135,11 @@ class MatchLease {
 
   HeldLease& held_;
   // With only some of the agents, it plays only the matches that it began with.
-  const bool extensible_;
+  bool extensible_;
   Session session_;
   Duration retry_ = kFirstRetry;
   Moment ask_at_ = Present();
+  Moment extended_at_ = Present();
   Moment looked_at_ = Present();
   Moment reported_at_ = Present();
   Moment output_at_ = Present();
@@ -137,11 +149,15 @@ class MatchLease {
 
 absl::Status PlayMatches(HeldLease& held) {
   auto plan = Plan::Make(held.lease.header());
-  if (plan.ok()) return MatchLease(held, *std::move(plan)).Run();
+  absl::Status status =
+      plan.ok() ? MatchLease(held, *std::move(plan)).Run() : plan.status();
+  if (status.ok() || absl::IsAborted(status)) return status;
+  // In case the lease is still there, as it is when the server refuses a
+  // report.
   work::ReportMatchesRequest report;
-  report.mutable_failure()->set_cause(Printable(plan.status().message()));
-  RETURN_IF_ERROR(held.Report(report));
-  return plan.status();
+  report.mutable_failure()->set_cause(Printable(status.message()));
+  held.Report(report).IgnoreError();
+  return status;
 }
 
 }  // namespace unoref

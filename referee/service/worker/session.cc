@@ -36,6 +36,12 @@ Session::Session(HeldLease& held, std::unique_ptr<const Plan> plan)
       counting_since_(clock_.Now()) {
   Add(held.lease);
   const std::string& owner = held.lease.owner();
+  // A user's lease may be waiting for the same build, so that is not left till
+  // last.
+  CorePool::Claim* const builder =
+      owner.empty() ? &claims_.emplace_back(held.cores, owner,
+                                            CoreShares::Kind::kSubmission)
+                    : nullptr;
   // As in a local run, built-in bots have a driver for each core.
   for (int i = builtin_ ? std::min(held.cores.size(), kMaxBuiltinThreads) : 1;
        i > 0; --i) {
@@ -43,8 +49,9 @@ Session::Session(HeldLease& held, std::unique_ptr<const Plan> plan)
         held.cores, owner,
         owner.empty() ? CoreShares::Kind::kLadder : CoreShares::Kind::kMatches,
         builtin_ ? 1 : plan_->header.bot_cores());
-    threads_.emplace_back([this, &claim] {
-      const absl::Status status = Play(claim);
+    threads_.emplace_back([this, &claim, builder] {
+      const absl::Status status =
+          Play(claim, builder != nullptr ? *builder : claim);
       claim.Renew(0, 0);
       const MutexLock lock(mutex_);
       status_.Update(status);
@@ -62,6 +69,20 @@ void Session::Stop() {
   threads_.clear();
 }
 
+void Session::Drain() {
+  const MutexLock lock(mutex_);
+  std::map<int, int> waiting;  // Matches, by deal.
+  for (const Fixture& fixture : upcoming_) ++waiting[fixture.deal];
+  std::erase_if(upcoming_, [&](const Fixture& fixture) {
+    return waiting[fixture.deal] == plan_->deal_size();
+  });
+  for (const auto& [deal, matches] : waiting) {
+    if (matches < plan_->deal_size()) continue;
+    records_.erase(records_.find((deal - 1) * matches + 1),
+                   records_.upper_bound(deal * matches));
+  }
+}
+
 void Session::Add(const work::Lease& more) {
   const MutexLock lock(mutex_);
   for (const auto& given : more.fixtures()) {
@@ -76,9 +97,9 @@ void Session::Add(const work::Lease& more) {
   added_.notify_all();
 }
 
-absl::Status Session::Play(CorePool::Claim& claim) {
+absl::Status Session::Play(CoreClaim& claim, CoreClaim& for_builds) {
   std::vector<Descriptor> holds;
-  ASSIGN_OR_RETURN(auto endpoints, BuildAgents(claim, holds));
+  ASSIGN_OR_RETURN(auto endpoints, BuildAgents(for_builds, holds));
   ASSIGN_OR_RETURN(const auto launcher,
                    AgentLauncher::Make(std::move(endpoints), &claim));
   const Timing timing = plan_->timing();
@@ -119,8 +140,8 @@ absl::StatusOr<std::vector<Endpoint>> Session::BuildAgents(
   for (const int agent : held_.lease.agents()) {
     if (std::ranges::count(held_.lease.retired(), agent) > 0) continue;
     absl::StatusOr<Spec> spec = BuildAgent(agent, claim, holds);
-    if (absl::IsCancelled(spec.status()) || absl::IsUnavailable(spec.status()))
-      return spec.status();
+    // Any other failure is the worker's.
+    if (!absl::IsInvalidArgument(spec.status())) RETURN_IF_ERROR(spec.status());
     const MutexLock lock(mutex_);
     if (const absl::string_view error = spec.status().message(); !spec.ok()) {
       // Its output is its owner's, so only the first line may be told to all.
@@ -135,7 +156,9 @@ absl::StatusOr<std::vector<Endpoint>> Session::BuildAgents(
     if (!spec.ok())
       outputs_[agent].file.Write(absl::StrCat(spec.status().message(), "\n"));
   }
-  if (failures.empty()) return endpoints;
+  const MutexLock lock(mutex_);
+  playing_ = failures.empty();
+  if (playing_) return endpoints;
   return BadInput(absl::StrJoin(failures, "; "));
 }
 
@@ -249,8 +272,12 @@ void Session::Notice(AgentNotice notice) {
 
 Session::Progress Session::progress() const {
   const MutexLock lock(mutex_);
-  return {static_cast<int>(upcoming_.size()) + in_play_, Wanted(),
-          finished_bytes_, status_, broken_};
+  return {static_cast<int>(upcoming_.size()) + in_play_,
+          Wanted(),
+          finished_bytes_,
+          in_play_ > 0 || ended_ > 0,
+          status_,
+          broken_};
 }
 
 std::vector<MatchResult> Session::TakeFinished(
@@ -287,6 +314,7 @@ void Session::AddNews(work::ReportMatchesRequest& report) {
   for (CorePool::Claim& claim : claims_) used += claim.TakeUsed();
   report.set_used_micros(used / 1us);
   const MutexLock lock(mutex_);
+  report.set_playing(playing_);
   for (const std::string& notice : std::exchange(notices_, {}))
     report.add_notices(Printable(notice));
 }

@@ -25,6 +25,7 @@ class Session final : private MatchSource {
     int unfinished = 0;  // Matches that are leased, and not over.
     int wanted = 0;      // How many more it should have.
     size_t finished_bytes = 0;
+    bool begun = false;       // Some match has.
     absl::Status status;      // After an error, nothing more is played.
     std::vector<int> broken;  // The agents that did not build, if that is why.
   };
@@ -38,6 +39,9 @@ class Session final : private MatchSource {
   // Told when it wants more matches, has played them all, or fails.
   Signal& changed() { return changed_; }
   Progress progress() const;
+
+  // Forgets the deals that have not begun, which go back with the lease.
+  void Drain();
 
   // Waits for its threads. What they finished can still be taken.
   void Stop();
@@ -60,7 +64,7 @@ class Session final : private MatchSource {
     int64_t reported = 0;
   };
 
-  absl::Status Play(CorePool::Claim& claim);
+  absl::Status Play(CoreClaim& claim, CoreClaim& for_builds);
   absl::StatusOr<std::vector<Endpoint>> BuildAgents(
       CoreClaim& claim, std::vector<Descriptor>& holds);
   absl::StatusOr<Spec> BuildAgent(int agent, CoreClaim& claim,
@@ -99,10 +103,12 @@ class Session final : private MatchSource {
   size_t finished_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   std::vector<std::string> notices_ ABSL_GUARDED_BY(mutex_);
   std::map<int, Output> outputs_ ABSL_GUARDED_BY(mutex_);
+  bool playing_ ABSL_GUARDED_BY(mutex_) = false;
   absl::Status status_ ABSL_GUARDED_BY(mutex_);
   std::vector<int> broken_ ABSL_GUARDED_BY(mutex_);
 
-  std::deque<CorePool::Claim> claims_;  // One for each thread.
+  std::deque<CorePool::Claim>
+      claims_;  // One for each thread, and the ladder's for its builds.
   std::vector<std::jthread> threads_;
 };
 
