@@ -5,9 +5,12 @@ metadata:
   name: server
   namespace: unoref
 spec:
-  # One server for a database, even during an upgrade.
-  replicas: 1
-  strategy: {type: Recreate}
+  replicas: 2
+  # A new server is ready before an old one stops. Version 0.1 cannot share its
+  # database, so scale that to no replicas before you apply this.
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
   selector:
     matchLabels: &labels
       app.kubernetes.io/name: unoref

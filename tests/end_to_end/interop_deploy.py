@@ -37,6 +37,10 @@ ENTRYPOINT = json.loads(re.search(r"^ENTRYPOINT (.*)", DOCKERFILE, re.MULTILINE)
 UNIT = (DEPLOY / "unoref.service").read_text()
 PASSWORD = "the database's own"
 TOKEN = "0123456789abcdef"
+SERVER_SECRETS = {
+    ("unoref-server", "database-url"): "postgresql://unoref@database:5432/unoref",
+    ("unoref-server", "database-password"): PASSWORD,
+}
 
 
 class Machine:
@@ -257,11 +261,7 @@ def test_the_clusters_server_has_its_worker_play(machine):
     token_file = Path(machine.local(mount["mountPath"]))
     token_file.write_text(TOKEN)
     token_file.chmod(0o444)
-    secrets = {
-        ("unoref-server", "database-url"): "postgresql://unoref@database:5432/unoref",
-        ("unoref-server", "database-password"): PASSWORD,
-    }
-    command, environment = launch(server, secrets)
+    command, environment = launch(server, SERVER_SECRETS)
     with (
         machine.postgres("unoref", PASSWORD),
         machine.running([*command, "--no-worker"], ports["http"], **environment),
@@ -274,6 +274,38 @@ def test_the_clusters_server_has_its_worker_play(machine):
         for probe in ("readinessProbe", "livenessProbe"):
             target = container(server)[probe]["httpGet"]
             fetch(machine.local(f"http://127.0.0.1:{ports[target['port']]}{target['path']}"))
+
+
+def test_the_clusters_servers_keep_a_tournament_going_through_a_rolling_update(machine):
+    server = manifests("server")[0]
+    assert server["spec"]["replicas"] == 2
+    assert server["spec"]["strategy"]["rollingUpdate"]["maxUnavailable"] == 0
+    command, environment = launch(server, SERVER_SECRETS)
+    old_data = machine.folder("old")
+    for data in (old_data, machine.data):
+        (data / "admin.token").write_text(TOKEN)
+        (data / "admin.token").chmod(0o444)
+    # Pods have an address each, and these two have ports of their own instead.
+    old_grpc, old_http = free_ports(2)
+    old = [word.replace("0.0.0.0:8107", f"127.0.0.1:{old_grpc}") for word in command]
+    old = [word.replace("0.0.0.0:8108", f"127.0.0.1:{old_http}") for word in old]
+    machine.ports[old_http] = old_http
+    flags = "run --seed a --matches 50000000 --agent builtin:careful --agent builtin:random"
+
+    def tournament():
+        (only,) = machine.administer("list")["tournaments"]
+        return only
+
+    with machine.postgres("unoref", PASSWORD), contextlib.ExitStack() as old_pod:
+        old_pod.enter_context(machine.running(old, old_http, old_data, **environment))
+        administrator = os.environ | {"UNOREF_TOKEN": TOKEN}
+        with machine.running(command, 8108, **environment):
+            with started(flags, f"--server 127.0.0.1:{old_grpc}", env=administrator):
+                wait_for(lambda: machine.administer("list")["tournaments"])
+            old_pod.close()
+            before = tournament()
+            assert before["state"] == "running"
+            wait_for(lambda: tournament()["finished"] > before["finished"])
 
 
 def test_the_jobs_give_the_digest_of_one_machine_even_if_a_pod_runs_twice(machine):
