@@ -78,6 +78,7 @@ function(unoref_library name folder)
   add_library(unoref_${name} STATIC ${sources})
   target_include_directories(unoref_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(unoref_${name} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY UNOREF_LIBRARIES unoref_${name})
 endfunction()
 
 add_subdirectory(proto)
@@ -89,4 +90,18 @@ add_subdirectory(deploy/package)
 if(UNOREF_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+# Without the unity build, other people's headers are read just once instead.
+if(NOT CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_precompile_headers(
+    unoref_threads PRIVATE <algorithm> <chrono> <condition_variable> <filesystem> <fstream>
+    <functional> <future> <iostream> <map> <set> <thread> <absl/status/statusor.h>
+    <absl/strings/str_format.h> <absl/strings/str_split.h> <google/protobuf/message.h>
+    <google/protobuf/generated_message_reflection.h> <nlohmann/json.hpp>)
+  get_property(libraries GLOBAL PROPERTY UNOREF_LIBRARIES)
+  list(REMOVE_ITEM libraries unoref_threads unoref_storage)
+  foreach(target unoref ${libraries})
+    target_precompile_headers(${target} REUSE_FROM unoref_threads)
+  endforeach()
 endif()

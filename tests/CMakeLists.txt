@@ -19,6 +19,7 @@ file(GLOB service_sources CONFIGURE_DEPENDS service/*.cc)
 add_executable(service_tests ${service_sources})
 target_link_libraries(service_tests PRIVATE unoref_test_support unoref_jobs GTest::gmock)
 target_compile_options(service_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+set_target_properties(service_tests unoref_test_support PROPERTIES UNITY_BUILD ON)
 add_test(NAME Service COMMAND service_tests)
 
 add_executable(simulator simulator/main.cc simulator/simulation.cc)

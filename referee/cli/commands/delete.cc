@@ -24,16 +24,17 @@ absl::StatusOr<int> DeleteOnServer(const Arguments& arguments) {
     std::cout << Dump(ToJson(gone)) << "\n";
     return kDone;
   }
-  std::vector<std::vector<std::string>> rows;
-  for (const auto& [label, items] : {std::pair("User", &gone.users()),
-                                     {"Versions", &gone.versions()},
-                                     {"Tournaments", &gone.tournaments()}}) {
-    if (!items->empty())
-      rows.push_back({label, Printable(absl::StrJoin(*items, ", "))});
-  }
   std::cout << (request.dry_run() ? "This would delete " : "Deleted ")
-            << Count(gone.bytes(), "byte") << ":\n"
-            << FormatLabelled(rows);
+            << Count(gone.bytes(), "byte") << ":\n";
+  for (const auto& [label, items] : {std::pair("the user ", &gone.users()),
+                                     {"versions: ", &gone.versions()},
+                                     {"tournaments: ", &gone.tournaments()}}) {
+    if (!items->empty())
+      std::cout << "  "
+                << Wrapped(label + Printable(absl::StrJoin(*items, ", ")), 76,
+                           "    ")
+                << "\n";
+  }
   if (const auto& kept = gone.kept_tournaments(); !kept.empty()) {
     std::cout << Wrapped(
                      "These tournaments stay, since other users' agents played "

@@ -10,6 +10,7 @@
 #include "referee/platform/system/random.h"
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/parse.h"
+#include "referee/play/match/driver.h"
 #include "referee/play/tournament/plan.h"
 
 namespace unoref {

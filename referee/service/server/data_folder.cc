@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "referee/game/chance/hash.h"
 #include "referee/platform/status.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/system/random.h"

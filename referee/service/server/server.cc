@@ -41,6 +41,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   std::unique_ptr<Server> server(new Server(std::move(data)));
   RETURN_IF_ERROR(server->OpenDatabase(settings.database));
   const absl::Status sandbox = SandboxStatus();
+  server->answered_at_ = server->back_at_ = SteadyClock().Now();
   server->service_ =
       std::make_unique<Service>(*server->database_, settings.policy,
                                 server->data_.scratch(), token, sandbox);

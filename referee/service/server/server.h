@@ -61,9 +61,9 @@ class Server final : private LeaseServer {
   std::unique_ptr<HttpServer> http_;
   // When the database last answered, or the distant past if it has failed
   // since.
-  std::atomic<Duration> answered_at_ = SteadyClock().Now();
+  std::atomic<Duration> answered_at_;
   // When it last answered after a silence.
-  std::atomic<Duration> back_at_ = SteadyClock().Now();
+  std::atomic<Duration> back_at_;
   std::vector<std::jthread> threads_;
   BuildCache cache_{data_.cache()};
   std::unique_ptr<Worker> worker_;

@@ -4,6 +4,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/time/time.h"
+#include "referee/agents/source/spec.h"
 #include "referee/platform/text/display.h"
 #include "referee/play/tournament/format.h"
 #include "referee/play/tournament/names.h"
@@ -151,8 +153,7 @@ absl::StatusOr<RunSettings> ReadRequest(
   if (!caller.administrator() &&
       request.match_time_micros() > policy.match_time / 1us) {
     return BadInput("only the administrator may give a --match-time over ",
-                    FormatDuration(duration_cast<std::chrono::microseconds>(
-                        policy.match_time)));
+                    absl::FormatDuration(absl::FromChrono(policy.match_time)));
   }
   if (request.beacon().size() > kMaxBeaconSize) {
     return BadInput("--beacon: on a server it has at most ", kMaxBeaconSize,

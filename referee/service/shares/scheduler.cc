@@ -43,9 +43,10 @@ Scheduler::Scheduler(std::vector<Task> tasks, double now)
 std::vector<int> Scheduler::Order(const Worker& worker) const {
   std::vector<int> order(tasks_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int i) {
-    return ranks_[i] -
-           (worker.held.contains(tasks_[i].key) ? kCostOfARestart : 0);
+  std::ranges::sort(order, {}, [&](int i) {
+    return std::pair(
+        ranks_[i] - (worker.held.contains(tasks_[i].key) ? kCostOfARestart : 0),
+        i);
   });
   return order;
 }
