@@ -16,6 +16,9 @@ export class Unreachable extends Error {
   }
 }
 
+/** The server has no such thing, or has it no more. */
+export class Missing extends Error {}
+
 /** Rejects with `Unreachable`, or with the reason that the server gave. */
 export async function ask<T>(route: string, request: RequestInit): Promise<T> {
   if (offline) {
@@ -31,12 +34,13 @@ export async function ask<T>(route: string, request: RequestInit): Promise<T> {
   } catch {
     throw new Unreachable();
   }
-  if (!response.ok) throw new Error(body.error ?? `The server answered ${response.status}.`);
-  return body as T;
+  if (response.ok) return body as T;
+  const Refusal = response.status === 404 ? Missing : Error;
+  throw new Refusal(body.error ?? `The server answered ${response.status}.`);
 }
 
-export function get<T>(route: string, signal: AbortSignal): Promise<T> {
-  return ask(route, { signal });
+export function get<T>(route: string, signal: AbortSignal, headers?: HeadersInit): Promise<T> {
+  return ask(route, { signal, headers });
 }
 
 export function reason(error: unknown): string {

@@ -66,8 +66,14 @@ export interface Stage {
 
 export type State = "running" | "complete" | "cancelled";
 
+export interface Queued {
+  queue_place: number;
+  waiting: string;
+}
+
 /** What a server adds to a tournament. */
-export interface Hosting {
+export interface Hosting extends Queued {
+  /** Empty once that user is deleted. */
   owner: string;
   created: string;
   state: State;
@@ -96,6 +102,7 @@ export interface Tournament extends Partial<Hosting> {
   preset: string;
   rules: Rules;
   move_time_ms: number;
+  match_time_ms: number;
   strict: boolean;
   fault_limit: number;
   beacon: string;
@@ -203,6 +210,7 @@ export interface Version {
   created: string;
   lent: boolean;
   available: boolean;
+  set_aside: string;
 }
 
 export interface AgentList extends Paged {
@@ -216,12 +224,34 @@ export interface VersionList extends Paged {
 export interface Logs {
   build_output: string;
   run_output: string;
+  tournament: string;
+  tournaments: Listed[];
 }
 
-export interface Submission {
-  verdict: "accepted" | "broken" | "failed_check";
+export interface Submission extends Queued {
+  id: string;
+  name: string;
+  owner: string;
+  created: string;
+  state: "waiting" | "building" | "accepted" | "refused" | "set_aside";
+  failed_step?: "unpack" | "build" | "start" | "check";
   agent: string;
+}
+
+export interface SubmissionReport {
+  submission: Submission;
   output: string;
+}
+
+export interface SubmissionList extends Paged {
+  submissions: Submission[];
+}
+
+export interface Server {
+  bot_size_mib: number;
+  bot_memory_mib: number;
+  bot_cores: number;
+  runtimes: string[];
 }
 
 export interface Rung extends Rating {
@@ -232,4 +262,6 @@ export interface Rung extends Rating {
 export interface Ladder {
   standings: Rung[];
   playing: boolean;
+  rules: string;
+  seats: number;
 }

@@ -1,4 +1,4 @@
-import { get, reason } from "./api";
+import { Missing, reason } from "./api";
 import { setNotice } from "./shell";
 
 /** Milliseconds between requests. */
@@ -7,12 +7,15 @@ const interval = 1500;
 /** When to ask again. */
 export type Pace = "at once" | "soon" | "never";
 
-/** Asks again until `pace` says never or the user leaves, through any outage. */
+/**
+ * Loads again until `pace` says never or the user leaves, through any outage. If the thing has
+ * been deleted, the window gets a `missing` event.
+ */
 export async function follow<T>(
-  route: string,
+  load: () => Promise<T>,
   first: T,
   signal: AbortSignal,
-  onNews: (news: T) => void,
+  onNews: (news: T) => void | Promise<void>,
   pace: (latest: T) => Pace = () => "soon",
 ): Promise<void> {
   let next = pace(first);
@@ -22,13 +25,15 @@ export async function follow<T>(
       if (document.hidden) continue;
     }
     try {
-      const news = await get<T>(route, signal);
+      const news = await load();
       next = pace(news);
       setNotice("");
-      onNews(news);
+      await onNews(news);
     } catch (error) {
+      if (signal.aborted) return;
+      if (error instanceof Missing) return void dispatchEvent(new ErrorEvent("missing", { error }));
       next = "soon";
-      if (!signal.aborted) setNotice(`${reason(error)} Trying again…`);
+      setNotice(`${reason(error)} Trying again…`);
     }
   }
 }

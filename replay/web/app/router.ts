@@ -118,6 +118,7 @@ export function startRouter(
     void navigate();
   });
   addEventListener("hashchange", arrive);
+  addEventListener("missing", (event) => fail((event as ErrorEvent).error, visit.signal));
   addEventListener("pagehide", takeSnapshot);
   arrive();
 }

@@ -15,7 +15,6 @@ export function openAgents(_: string[], signal: AbortSignal): Page {
       route: "api/agents",
       query: { page_size: 100 },
       parameter: "page",
-      live: true,
       draw(body, { agents }, isFirst) {
         const advice = [h("h2", {}, "No agents yet"), submitLink("Submit the first")];
         patch(body, agents.length ? h("ol", "tiles", agents.map(tile)) : nothing(isFirst, advice));

@@ -2,55 +2,56 @@
 import { agentPath, link, splitVersion, tournamentPath } from "../app/address";
 import { get, reason } from "../app/api";
 import type { Listed, Tournament, TournamentList } from "../app/contract";
-import { agentName, type Child, fill, h } from "../app/dom";
-import { follow } from "../app/follow";
+import { agentName, type Child, h } from "../app/dom";
 import { whole } from "../app/format";
 import { patch } from "../app/patch";
-import { pace } from "../tournament/progress";
+import type { Page } from "../app/router";
+import { section } from "../tournament/section";
 import { Listing } from "./listing";
 import { nothing } from "./parts";
 import { tournamentRow } from "./tournaments";
 
-/** Each row follows its tournament, but none is added: the ladder would keep moving them. */
-export function entries(
-  name: string,
-  ladder: boolean,
-  signal: AbortSignal,
-): Listing<TournamentList> {
-  return new Listing<TournamentList>(
+/** The ladder's section is hidden while it has none. */
+export function entries(name: string, ladder: boolean, signal: AbortSignal): Page {
+  /** Those on show that are over, and so need no asking again. */
+  let ended = new Map<string, Tournament>();
+  const listing = new Listing<TournamentList>(
     agentPath(name),
     {
       route: "api/tournaments",
       query: { agent: name, ladder: String(ladder), page_size: ladder ? 5 : 10 },
       parameter: ladder ? "ladder" : "page",
       async draw(body, { tournaments }, isFirst, turned) {
-        const rows = h("ol", "rows");
-        fill(body, tournaments.length ? rows : nothing(isFirst, "It has played in none yet."));
-        await Promise.all(tournaments.map((each) => addRow(rows, name, each, turned)));
+        const rows = await Promise.all(tournaments.map((each) => row(each, turned)));
+        if (turned.aborted) return;
+        ended = new Map([...ended].filter(([id]) => tournaments.some((each) => each.id === id)));
+        const none = nothing(isFirst, "No user has entered it in a tournament yet.");
+        patch(body, rows.length ? h("ol", "rows", rows) : none);
+        element.hidden = ladder && isFirst && !rows.length;
       },
     },
     signal,
   );
-}
+  const element = section(
+    "entries",
+    ladder ? "On the ladder" : "Tournaments",
+    null,
+    listing.element,
+  );
+  element.hidden = ladder;
 
-async function addRow(
-  rows: HTMLElement,
-  name: string,
-  listed: Listed,
-  signal: AbortSignal,
-): Promise<void> {
-  const path = tournamentPath(listed.id);
-  const element = h("li", {}, tournamentRow(listed), h("p", "entry muted", "Loading…"));
-  rows.append(element);
-  const draw = (tournament: Tournament): void =>
-    patch(element, tournamentRow({ ...listed, ...tournament }), results(name, tournament, path));
-  try {
-    const first = await get<Tournament>(`api/${path}`, signal);
-    draw(first);
-    void follow(`api/${path}`, first, signal, draw, pace);
-  } catch (error) {
-    patch(element, tournamentRow(listed), h("p", "entry muted", reason(error)));
+  async function row(listed: Listed, turned: AbortSignal): Promise<HTMLElement> {
+    const path = tournamentPath(listed.id);
+    try {
+      const tournament = ended.get(listed.id) ?? (await get<Tournament>(`api/${path}`, turned));
+      if (tournament.state !== "running") ended.set(listed.id, tournament);
+      return h("li", {}, tournamentRow(listed), results(name, tournament, path));
+    } catch (error) {
+      return h("li", {}, tournamentRow(listed), h("p", "entry muted", reason(error)));
+    }
   }
+
+  return { element, show: (query) => listing.show(query) };
 }
 
 /** A tournament may hold several of the agent's versions, each under any name. */

@@ -3,6 +3,8 @@ import { get } from "../app/api";
 import type { Ladder, Rung } from "../app/contract";
 import { agentName, type Child, h } from "../app/dom";
 import { follow } from "../app/follow";
+import { count } from "../app/format";
+import { patch } from "../app/patch";
 import type { Page } from "../app/router";
 import { setTitle } from "../app/shell";
 import { PagedSection } from "../tournament/section";
@@ -18,8 +20,10 @@ export async function openLadder(_: string[], signal: AbortSignal): Promise<Page
     h("code", {}, "unoref serve --ladder"),
     ".",
   );
+  const settings = h("span");
 
-  function draw({ standings, playing }: Ladder): void {
+  function draw({ standings, playing, rules, seats }: Ladder): void {
+    patch(settings, `${count(seats, "seat")} · rules: ${rules}`);
     const rows = standings.map((rung) => ({ ...rung, rated: rung.matches > 0 }));
     ranking.show((slice) => [
       ratingTable(rows, label, slice),
@@ -29,13 +33,15 @@ export async function openLadder(_: string[], signal: AbortSignal): Promise<Page
     ranking.element.hidden = !playing && !rows.some(({ rated }) => rated);
   }
 
-  const first = await get<Ladder>("api/ladder", signal);
+  const load = (): Promise<Ladder> => get("api/ladder", signal);
+  const first = await load();
   setTitle("Ladder");
   draw(first);
-  void follow("api/ladder", first, signal, draw);
+  void follow(load, first, signal, draw);
   const head = heading(
     "Ladder",
-    "Every agent's latest version, playing the others while the server is idle.",
+    "Every agent's latest version, playing the others with the server's spare time.",
+    settings,
   );
   return { element: h("div", "page", head, idle, ranking.element), sections: [ranking] };
 }

@@ -9,8 +9,7 @@ interface Source<List> {
   query: Query;
   /** The parameter of the address that holds the page's token. */
   parameter: string;
-  /** Whether to keep asking for the page. */
-  live?: boolean;
+  headers?(): HeadersInit;
   /** `signal` aborts when the page is turned or left. A promise ends once the rows are whole. */
   draw(body: HTMLElement, list: List, isFirst: boolean, signal: AbortSignal): void | Promise<void>;
 }
@@ -18,7 +17,7 @@ interface Source<List> {
 /** The token of the page before each page, by its route, as the routes only go forwards. */
 const earlier = new Map<string, string>();
 
-/** One of the server's paged lists, on the page at `path`. */
+/** One of the server's paged lists, on the page at `path`. It keeps up with the server. */
 export class Listing<List extends Paged> {
   private readonly body = h("div");
   private readonly previous = button({}, () => this.turnBack(), "Previous");
@@ -56,15 +55,24 @@ export class Listing<List extends Paged> {
       return this.source.draw(this.body, list, !token, signal);
     };
     try {
-      const first = await get<List>(route, signal);
-      const whole = draw(first);
+      const headers = this.source.headers?.();
+      const load = (): Promise<List> => get(route, signal, headers);
+      const first = await load();
+      await draw(first);
       fill(this.previous, token && !earlier.has(route) ? "First" : "Previous");
       if (turned && this.element.getBoundingClientRect().top < 0) this.element.scrollIntoView();
-      if (this.source.live) void follow(route, first, signal, (list) => void draw(list));
-      await whole;
+      void follow(load, first, signal, draw);
     } catch (error) {
       if (!signal.aborted) throw error;
     }
+  }
+
+  /** Empties the list, so that the next `show` asks afresh. */
+  clear(): void {
+    this.request?.abort();
+    this.token = undefined;
+    this.pager.hidden = true;
+    fill(this.body);
   }
 
   private route(token: string): string {

@@ -1,5 +1,5 @@
-import { agentPath } from "../app/address";
-import { ask, reason } from "../app/api";
+import { agentPath, withQuery } from "../app/address";
+import { get, reason } from "../app/api";
 import type { Logs, Version } from "../app/contract";
 import { agentName, fill, h } from "../app/dom";
 import { section } from "../tournament/section";
@@ -7,58 +7,98 @@ import { field, printed } from "./parts";
 import { authorisation, tokenInput } from "./token";
 
 /** What any version of an agent printed, for whoever has its owner's token. */
-export function output(
-  { name, owner, version: latest }: Version,
-  signal: AbortSignal,
-): HTMLElement {
-  const token = tokenInput();
-  const numbers = Array.from({ length: latest }, (_, index) => String(latest - index));
-  const version = h(
-    "select",
-    {},
-    numbers.map((number) => h("option", {}, number)),
-  );
-  const form = h(
-    "form",
-    "row unlock",
-    field("Token", token),
-    field("Version", version),
-    h("button", {}, "Show output"),
-  );
-  const problem = h("p", { class: "refusal", role: "alert" });
-  const body = h(
-    "div",
-    "outputs",
-    h("p", "muted", "Only ", agentName(owner), " and the administrator may read it."),
-  );
-  let requests = 0;
+export class Output {
+  readonly element: HTMLElement;
+  private readonly token = tokenInput();
+  private readonly version = h("select");
+  private readonly tournament = h("select");
+  private readonly tournamentField = field("Tournament", this.tournament);
+  private readonly problem = h("p", { class: "refusal", role: "alert" });
+  private readonly body = h("div", "outputs");
+  private requests = 0;
 
-  async function load(): Promise<void> {
-    const request = ++requests;
-    const number = version.value;
-    fill(problem);
+  constructor(
+    private readonly agent: Version,
+    private readonly signal: AbortSignal,
+  ) {
+    const form = h(
+      "form",
+      "row unlock",
+      field("Token", this.token),
+      field("Version", this.version),
+      this.tournamentField,
+      h("button", {}, "Show output"),
+    );
+    this.version.addEventListener("change", () => {
+      this.clear();
+      form.requestSubmit();
+    });
+    this.tournament.addEventListener("change", () => form.requestSubmit());
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.load();
+    });
+    this.element = section("output", "Output", null, form, this.problem, this.body);
+  }
+
+  /** The latest is chosen, unless the output of one that still exists has been asked for. */
+  offer(versions: Version[]): void {
+    const numbers = versions.map(({ version }) => String(version));
+    const { value, options } = this.version;
+    if (numbers.join() === [...options].map((option) => option.value).join()) return;
+    fill(
+      this.version,
+      numbers.map((number) => h("option", {}, number)),
+    );
+    if (this.requests && numbers.includes(value)) this.version.value = value;
+    else this.clear();
+  }
+
+  private clear(): void {
+    const { owner } = this.agent;
+    fill(this.tournament);
+    this.tournamentField.hidden = true;
+    fill(
+      this.body,
+      h("p", "muted", "Only ", agentName(owner), " and the administrator may read it."),
+    );
+  }
+
+  private async load(): Promise<void> {
+    const request = ++this.requests;
+    const number = this.version.value;
+    const isWanted = (): boolean => request === this.requests && number === this.version.value;
+    const route = withQuery(`api/${agentPath(`${this.agent.name}@${number}`)}/logs`, {
+      tournament: this.tournament.value,
+    });
+    fill(this.problem);
     try {
-      const route = `api/${agentPath(`${name}@${number}`)}/logs`;
-      const logs = await ask<Logs>(route, { headers: authorisation(token), signal });
-      if (request !== requests) return;
-      fill(
-        body,
-        h("h3", {}, `Build and check of version ${number}`),
-        printed("Build output", logs.build_output),
-        h("h3", {}, "When it last played"),
-        printed("Run output", logs.run_output),
-      );
+      const logs = await get<Logs>(route, this.signal, authorisation(this.token));
+      if (isWanted()) this.draw(number, logs);
     } catch (error) {
-      if (request !== requests) return;
-      fill(body);
-      fill(problem, reason(error));
+      if (!isWanted()) return;
+      this.clear();
+      fill(this.problem, reason(error));
     }
   }
 
-  version.addEventListener("change", () => form.requestSubmit());
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    void load();
-  });
-  return section("output", "Output", null, form, problem, body);
+  private draw(number: string, { build_output, run_output, tournament, tournaments }: Logs): void {
+    fill(
+      this.tournament,
+      tournaments.map(({ id, title, origin }) =>
+        h("option", { value: id }, `#${id} ${origin === "ladder" ? "(ladder) " : ""}${title}`),
+      ),
+    );
+    this.tournament.value = tournament;
+    this.tournamentField.hidden = !tournaments.length;
+    fill(
+      this.body,
+      h("h3", {}, `Build and check of version ${number}`),
+      printed("Build output", build_output),
+      h("h3", {}, tournament ? `In tournament #${tournament}` : "In play"),
+      tournament || run_output
+        ? printed("Run output", run_output)
+        : h("p", "muted", "No output is kept from any tournament."),
+    );
+  }
 }

@@ -3,8 +3,9 @@ import { link } from "../app/address";
 import type { Version } from "../app/contract";
 import { type Child, h } from "../app/dom";
 
-export function heading(title: string, about: Child): HTMLElement {
-  return h("div", "overview", h("div", {}, h("h1", {}, title), h("p", "muted", about)));
+export function heading(title: string, ...about: Child[]): HTMLElement {
+  const lines = about.map((line) => h("p", "muted", line));
+  return h("div", "overview", h("div", {}, h("h1", {}, title), lines));
 }
 
 /** Stands for a list with no rows. A full page may be followed by an empty one. */
@@ -17,19 +18,20 @@ export function submitLink(text: string): HTMLElement {
 }
 
 /** Nothing for a submitted agent that can play. */
-export function availability({ lent, available }: Version): Child {
+export function availability({ lent, available, set_aside }: Version): Child {
+  if (set_aside) return h("span", "tag bad", "Set aside");
   if (lent)
     return h("span", `tag ${available ? "good" : ""}`, available ? "Connected" : "Not connected");
   return !available && h("span", "tag bad", "Cannot play here");
 }
 
-/** What a program printed. */
+/** What a program printed. It opens at the end, where an error is. */
 export function printed(label: string, text: string): HTMLElement {
   if (!text.trim()) return h("p", "muted", "Nothing was printed.");
   return h(
     "pre",
     { class: "scroller printed", tabindex: 0, role: "group", "aria-label": label },
-    text,
+    h("span", {}, text),
   );
 }
 

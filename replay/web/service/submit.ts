@@ -1,27 +1,24 @@
-import { agentPath, link, withQuery } from "../app/address";
-import { ask, reason, Unreachable } from "../app/api";
-import type { Submission } from "../app/contract";
-import { agentName, type Child, enable, fill, h } from "../app/dom";
+import { agentPath, withQuery } from "../app/address";
+import { ask, get, reason, Unreachable } from "../app/api";
+import type { Server, SubmissionReport } from "../app/contract";
+import { type Child, enable, fill, h } from "../app/dom";
+import { count, whole } from "../app/format";
 import type { Page } from "../app/router";
 import { setTitle } from "../app/shell";
-import { field, heading, printed } from "./parts";
+import { field, heading } from "./parts";
+import { Submissions } from "./submissions";
 import { authorisation, tokenInput } from "./token";
 
-/** The server's limit. Past it, the server hangs up before a browser reads the reason. */
-const maxMebibytes = 32;
 const nameRule = "Up to 32 letters, digits, underscores, hyphens and full stops.";
 
-const refusals = {
-  broken: "It did not build, or did not start.",
-  failed_check: "It failed the check.",
-};
-
-export function openSubmit(): Page {
+export async function openSubmit(_: string[], signal: AbortSignal): Promise<Page> {
+  const server = await get<Server>("api/server", signal);
   setTitle("Submit an agent");
-  return new SubmitPage();
+  return new SubmitPage(server, signal);
 }
 
 class SubmitPage implements Page {
+  readonly element: HTMLElement;
   private readonly file = h("input", { type: "file", required: true });
   private readonly name = h("input", {
     type: "text",
@@ -32,56 +29,56 @@ class SubmitPage implements Page {
   });
   private readonly token = tokenInput();
   private readonly send = h("button", "primary", "Submit");
-  private readonly status = h("div", { class: "verdict", role: "status" });
-  private readonly output = h("div", "outputs");
-  private readonly form = h(
-    "form",
-    "submission",
-    field("Archive", this.file, [
-      "A zip or tar of the folder with ",
-      h("code", {}, "agent.toml"),
-      `, of up to ${maxMebibytes} MiB.`,
-    ]),
-    field("Name", this.name, `${nameRule} Use it again for a new version.`),
-    field("Token", this.token, "From the administrator. This tab keeps it until it is closed."),
-    this.send,
-  );
-  readonly element = h(
-    "div",
-    "page narrow",
-    heading("Submit an agent", "The server builds it, and checks it in a sandbox."),
-    h("div", "panel", this.form, this.status, this.output),
-  );
-  /** The same until another file is chosen, so that trying again makes no second version. */
+  private readonly status = h("div", { class: "upload", role: "status" });
+  private readonly submissions: Submissions;
+  /** The same until the server answers, so that sending the same bytes again adds nothing. */
   private requestId = randomId();
   private busy = false;
 
-  constructor() {
-    this.file.addEventListener("change", () => (this.requestId = randomId()));
-    this.form.addEventListener("submit", (event) => {
+  constructor(
+    private readonly server: Server,
+    private readonly signal: AbortSignal,
+  ) {
+    this.submissions = new Submissions(this.token, signal);
+    const form = h(
+      "form",
+      "submission",
+      field("Archive", this.file, [
+        "A zip or tar of the folder with ",
+        h("code", {}, "agent.toml"),
+        `, of up to ${whole(server.bot_size_mib)} MiB.`,
+      ]),
+      field("Name", this.name, `${nameRule} Use it again for a new version.`),
+      field("Token", this.token, "From the administrator. This tab keeps it until it is closed."),
+      this.send,
+    );
+    form.addEventListener("submit", (event) => {
       event.preventDefault();
       if (!this.busy) void this.submit();
     });
+    this.element = h(
+      "div",
+      "page narrow",
+      heading("Submit an agent", caps(server), runtimes(server)),
+      h("div", "panel", form, this.status),
+      this.submissions.elements,
+    );
+  }
+
+  show(query: URLSearchParams): Promise<void> {
+    return this.submissions.show(query);
   }
 
   private async submit(): Promise<void> {
-    const name = this.name.value.trim();
     this.setBusy(true);
-    fill(this.output);
-    fill(
-      this.status,
-      h(
-        "p",
-        {},
-        h("span", "tag live", "Building"),
-        " This may take a few minutes. The verdict will appear here.",
-      ),
-    );
+    this.submissions.close();
+    fill(this.status, h("p", {}, h("span", "tag live", "Uploading")));
     try {
-      const submission = await this.upload(name);
-      fill(this.status, verdict(name, submission));
-      fill(this.output, h("h3", {}, "Build and check"), printed("Build output", submission.output));
+      const { submission } = await this.upload(this.name.value.trim());
+      this.requestId = randomId();
       this.file.value = "";
+      fill(this.status);
+      if (!this.signal.aborted) this.submissions.open(submission.id);
     } catch (error) {
       const advice = error instanceof Unreachable && " It is safe to submit again.";
       fill(this.status, h("p", "refusal", reason(error), advice));
@@ -89,12 +86,13 @@ class SubmitPage implements Page {
     this.setBusy(false);
   }
 
-  private async upload(name: string): Promise<Submission> {
+  private async upload(name: string): Promise<SubmissionReport> {
     // The server judges names, but these would not reach it as one.
     if (/^\.{0,2}$|\//.test(name)) throw new Error(`That cannot be a name. ${nameRule}`);
-    const route = withQuery(`api/${agentPath(name)}`, { request_id: this.requestId });
+    const query = { request_id: this.requestId, no_wait: "true" };
     const headers = authorisation(this.token);
-    return ask(route, { method: "POST", headers, body: await read(this.file.files?.[0]) });
+    const body = await read(this.file.files?.[0], this.server.bot_size_mib);
+    return ask(withQuery(`api/${agentPath(name)}`, query), { method: "POST", headers, body });
   }
 
   private setBusy(busy: boolean): void {
@@ -103,17 +101,26 @@ class SubmitPage implements Page {
   }
 }
 
-function verdict(name: string, { verdict, agent }: Submission): Child {
-  if (verdict !== "accepted") {
-    return h("p", {}, h("span", "tag bad", "Refused"), ` ${refusals[verdict]} Nothing was kept.`);
-  }
-  const page = h("a", { class: "link", href: link(agentPath(name)) }, agentName(agent));
-  return h("p", {}, h("span", "tag good", "Accepted"), " ", page, " is ready to play.");
+function caps({ bot_memory_mib, bot_cores }: Server): string {
+  const share = `${whole(bot_memory_mib)} MiB of memory and ${count(bot_cores, "core")}`;
+  return `The server builds it, and checks it in a sandbox. It plays with ${share}.`;
 }
 
-async function read(file: File | undefined): Promise<ArrayBuffer> {
+function runtimes({ runtimes }: Server): Child {
+  if (!runtimes.length) return "This server offers no extra runtimes.";
+  return [
+    "Its ",
+    h("code", {}, "agent.toml"),
+    " may ask for ",
+    runtimes.map((name, index) => [index > 0 && " or ", h("code", {}, `runtime = "${name}"`)]),
+    ".",
+  ];
+}
+
+/** Past its limit, the server hangs up before a browser reads the reason. */
+async function read(file: File | undefined, maxMebibytes: number): Promise<ArrayBuffer> {
   if (file && file.size > maxMebibytes * 2 ** 20) {
-    throw new Error(`The archive is over the limit of ${maxMebibytes} MiB.`);
+    throw new Error(`The archive is over the limit of ${whole(maxMebibytes)} MiB.`);
   }
   const bytes = await file?.arrayBuffer().catch(() => undefined);
   if (!bytes) throw new Error("The archive has changed or cannot be read. Choose it again.");

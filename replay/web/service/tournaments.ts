@@ -1,11 +1,12 @@
 import { link, tournamentPath } from "../app/address";
+import { get } from "../app/api";
 import type { Listed, TournamentList } from "../app/contract";
 import { type Child, h } from "../app/dom";
 import { count, whole } from "../app/format";
 import { patch } from "../app/patch";
 import type { Page } from "../app/router";
 import { setTitle } from "../app/shell";
-import { progressBar, provenance, stateTag } from "../tournament/progress";
+import { progressBar, provenance, queueNote, stateOf, stateTag } from "../tournament/progress";
 import { Listing } from "./listing";
 import { heading, nothing, submitLink } from "./parts";
 
@@ -16,10 +17,9 @@ export function openTournaments(_: string[], signal: AbortSignal): Page {
       route: "api/tournaments",
       query: { page_size: 20 },
       parameter: "page",
-      live: true,
-      draw(body, { tournaments }, isFirst) {
+      async draw(body, { tournaments }, isFirst, turned) {
         const rows = tournaments.map((each) => h("li", {}, tournamentRow(each)));
-        patch(body, rows.length ? h("ol", "rows", rows) : nothing(isFirst, advice()));
+        patch(body, rows.length ? h("ol", "rows", rows) : nothing(isFirst, await advice(turned)));
       },
     },
     signal,
@@ -47,11 +47,12 @@ export function tournamentRow(tournament: Listed): Child {
         h("bdi", {}, title),
       ),
       provenance(tournament),
+      queueNote(tournament),
     ),
     h(
       "div",
       "row extent",
-      stateTag(state),
+      stateTag(stateOf(tournament)),
       h(
         "span",
         "muted",
@@ -64,10 +65,16 @@ export function tournamentRow(tournament: Listed): Child {
   ];
 }
 
-function advice(): Child {
+async function advice(signal: AbortSignal): Promise<Child> {
+  const ladder = await get<TournamentList>("api/tournaments?ladder=true&page_size=1", signal);
   return [
-    h("h2", {}, "No tournaments yet"),
-    h("p", {}, submitLink("Submit an agent"), ", and then start one from a terminal:"),
+    ladder.tournaments.length
+      ? [
+          h("h2", {}, "Only the ladder has played so far"),
+          h("a", { class: "link", href: link("ladder") }, "See its standings"),
+        ]
+      : h("h2", {}, "No tournaments yet"),
+    h("p", {}, submitLink("Submit an agent"), ", and then start a tournament from a terminal:"),
     h("code", "printed", "unoref run --agent NAME --agent builtin:careful"),
     h(
       "p",

@@ -5,10 +5,11 @@ import { duration, whole } from "../app/format";
 import { figure } from "./overview";
 
 export function rules(tournament: Tournament): Child {
-  const { move_time_ms, strict, fault_limit, paired } = tournament;
+  const { move_time_ms, match_time_ms, strict, fault_limit, paired } = tournament;
   const options = {
     ...tournament.rules,
     "move-time": move_time_ms ? duration(move_time_ms) : "no clock",
+    "match-time": match_time_ms ? duration(match_time_ms) : "no limit",
     "fault-limit": whole(fault_limit),
     strict,
     paired,

@@ -1,7 +1,7 @@
 import type { Tournament } from "../app/contract";
 import { type Child, h } from "../app/dom";
 import { count, duration, whole } from "../app/format";
-import { isUnfinished, progressBar, provenance, stateOf, stateTag } from "./progress";
+import { isUnfinished, progressBar, provenance, queueNote, stateOf, stateTag } from "./progress";
 
 const formats: Record<string, string> = {
   "round-robin": "Round robin",
@@ -43,6 +43,7 @@ export function overview(tournament: Tournament): Child {
       ),
       h("p", "muted", description.join(" · ")),
       provenance(tournament),
+      queueNote(tournament),
     ),
     h(
       "dl",

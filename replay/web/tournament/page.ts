@@ -65,14 +65,15 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
   }
 
   async function start(): Promise<void> {
-    const first = await get<Tournament>(`api/${path}`, signal);
+    const load = (): Promise<Tournament> => get(`api/${path}`, signal);
+    const first = await load();
     setTitle(first.title);
     draw(first);
     const onNews = (tournament: Tournament): void => {
       draw(tournament);
       if (!tournament.loading) matches.refresh();
     };
-    void follow(`api/${path}`, first, signal, onNews, pace);
+    void follow(load, first, signal, onNews, pace);
   }
 
   setTitle("Tournament");

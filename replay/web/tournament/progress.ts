@@ -1,11 +1,12 @@
 // How far a tournament has got, and where it came from.
-import type { Hosting, Tournament } from "../app/contract";
+import type { Hosting, Queued, Tournament } from "../app/contract";
 import { agentName, type Child, h } from "../app/dom";
 import type { Pace } from "../app/follow";
-import { dateAndTime } from "../app/format";
+import { dateAndTime, whole } from "../app/format";
 
 const states = {
   loading: ["Reading the log", "live"],
+  waiting: ["Waiting", ""],
   running: ["In progress", "live"],
   stopped: ["Stopped", "bad"],
   complete: ["Complete", "good"],
@@ -14,10 +15,12 @@ const states = {
 
 type Status = keyof typeof states;
 
-export function stateOf({ loading, stopped, complete, state }: Tournament): Status {
+export function stateOf(tournament: Partial<Tournament>): Status {
+  const { loading, stopped, state, complete = state === "complete", queue_place } = tournament;
   if (loading) return "loading";
   if (stopped) return "stopped";
-  return complete ? "complete" : state === "cancelled" ? state : "running";
+  if (complete) return "complete";
+  return state === "cancelled" ? state : queue_place ? "waiting" : "running";
 }
 
 /** A stopped run may be resumed. */
@@ -39,12 +42,19 @@ export function progressBar(finished: number, size: number): HTMLElement {
   return h("progress", { max: size, value: finished, "aria-label": "Matches finished" });
 }
 
+/** Why a tournament or a submission waits. Nothing if it does not. */
+export function queueNote({ queue_place, waiting = "" }: Partial<Queued>): Child {
+  if (!queue_place) return null;
+  return h("p", "muted queue", waiting || `Number ${whole(queue_place)} in the queue`);
+}
+
 /** Nothing for a local run. */
 export function provenance({ origin, owner, created }: Partial<Hosting>): Child {
   if (!created) return null;
+  const user = owner ? agentName(owner) : "a deleted user";
   const source =
     origin === "ladder"
       ? "Played for the ladder"
-      : [origin === "import" ? "Imported by " : "Started by ", agentName(owner)];
+      : [origin === "import" ? "Imported by " : "Started by ", user];
   return h("p", "muted provenance", source, ` · ${dateAndTime(created)}`);
 }
