@@ -210,3 +210,14 @@ def test_a_bot_that_no_longer_builds_stops_neither_a_run_nor_the_ladder():
         wait_for(lambda: rated() == {"careful", "random", "sound"})
         shown = server.report("", "ladder")
         assert (shown["rules"], shown["seats"]) == ("party, scoring=single_round", 3)
+
+
+def test_an_upload_is_not_blamed_for_a_workers_disk():
+    with hosting("data") as server:
+        cache = Path("data/built-agents")
+        shutil.rmtree(cache, ignore_errors=True)
+        cache.touch()
+        server.unoref(server.admin, "submit --no-wait", bot_folder("bot"))
+        wait_for(lambda: "will be tried again" in server.unoref(server.admin, "submissions").stdout)
+        cache.unlink()
+        wait_for(lambda: "Accepted as bot@1" in server.unoref(server.admin, "submissions").stdout)

@@ -23,6 +23,7 @@ from harness import (
     SINGLE,
     UNOREF,
     agents,
+    background,
     faults,
     log_size,
     play,
@@ -402,3 +403,23 @@ def test_where_apparmor_denies_namespaces_the_refusal_has_the_command_that_allow
     installer = Path(program).with_name("share") / "unoref/apparmor/install-profile"
     assert f"\n  sudo {installer} {program}\n" in done.stderr
     assert os.access(installer, os.X_OK)
+
+
+@pytest.mark.parametrize(("share", "punctual"), [(0.7, True), (1.3, False)])
+def test_a_bot_is_not_late_for_the_time_that_it_waited_for_a_core(share, punctual):
+    unoref("new python thinker")
+    Path("thinker/bot.py").write_text(
+        "import time, unoref\n"
+        "def decide(decision):\n"
+        f"    end = time.thread_time() + {share} * 0.3\n"
+        "    while time.thread_time() < end: pass\n"
+        "    return decision.legal[0]\n"
+        "unoref.serve(decide)"
+    )
+    # With half a core, it takes 1.4 or 2.6 move times.
+    pin = ["-c", str(min(os.sched_getaffinity(0)))]
+    flags = "--sandbox --strict --move-time 300ms --rule max_turns=2 --rule max_rounds=1 --json"
+    table = agents("thinker", "builtin:random")
+    with background(["taskset", *pin, "sh", "-c", "while :; do :; done"], start_new_session=True):
+        run = unoref(pin, [UNOREF], "run --matches 2 --seed test", flags, table, program="taskset")
+    assert (row(json.loads(run.stdout), "thinker")["timeouts"] == 0) == punctual

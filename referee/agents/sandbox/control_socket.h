@@ -19,6 +19,7 @@ class ControlSocket {
     kThaw,
     // To the referee.
     kReady,          // What fails from now on is the bot. With its folder.
+    kProcesses,      // With its /proc.
     kConnected,      // With the socket.
     kOverCpuBudget,  // The bot uses far more processor time than it is asked
                      // to.

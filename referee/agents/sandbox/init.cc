@@ -134,6 +134,7 @@ class Init {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output.get(), STDOUT_FILENO);
     dup2(output.get(), STDERR_FILENO);
+    control_.Send(kProcesses, "", open("/proc", O_PATH | O_CLOEXEC));
     control_.Send(kReady, "", open(kBotFolder, O_PATH | O_CLOEXEC));
     if (chdir(kBotFolder) != 0) return SystemError("enter", "the bot's folder");
     execl("/bin/sh", "sh", "-c", command, nullptr);

@@ -132,6 +132,31 @@ int64_t ResourceUsage::Memory(bool exactly) const {
   return sum;
 }
 
+ThreadTimes ThreadTimes::Read(const std::string& proc) {
+  ThreadTimes times;
+  for (const std::string& process : Numbered(proc)) {
+    for (const std::string& thread : Numbered(process + "/task")) {
+      const std::string text = unoref::Read(thread + "/schedstat");
+      times.threads[thread] = {
+          std::chrono::nanoseconds(Number(text)),
+          std::chrono::nanoseconds(Number(text, text.find(' ') + 1))};
+    }
+  }
+  return times;
+}
+
+ThreadTimes::Thread ThreadTimes::Since(const ThreadTimes& earlier) const {
+  Thread since = {};
+  for (const auto& [name, now] : threads) {
+    const auto found = earlier.threads.find(name);
+    const Thread before =
+        found == earlier.threads.end() ? Thread() : found->second;
+    since.running += now.running - before.running;
+    since.waiting = std::max(since.waiting, now.waiting - before.waiting);
+  }
+  return since;
+}
+
 void ResourceUsage::LimitWeight(int cores) const {
   std::vector<id_t> busy;
   for (const std::string& process : processes_) {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,6 +38,23 @@ class ResourceUsage {
   std::vector<std::string> processes_;  // Their folders.
   int64_t threads_ = 0;
   std::chrono::nanoseconds processor_time_{0};
+};
+
+// How the kernel has served a sandbox's threads, as the referee sees it.
+struct ThreadTimes {
+  struct Thread {
+    std::chrono::nanoseconds running;
+    std::chrono::nanoseconds waiting;  // For a core, while it could have run.
+  };
+
+  // `proc` is a path to the sandbox's /proc.
+  static ThreadTimes Read(const std::string& proc);
+
+  // What they have run since then together, and the longest that one has
+  // waited.
+  Thread Since(const ThreadTimes& earlier) const;
+
+  std::map<std::string, Thread> threads;
 };
 
 }  // namespace unoref

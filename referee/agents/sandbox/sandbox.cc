@@ -20,6 +20,7 @@ using std::chrono::steady_clock;
 using enum ControlSocket::Kind;
 
 constexpr std::chrono::milliseconds kTellInterval(250);
+constexpr std::chrono::milliseconds kQuickDecision(10);
 
 bool AppArmorDeniesNamespaces() {
   const auto setting = ReadWholeFile(
@@ -100,8 +101,8 @@ absl::StatusOr<std::unique_ptr<Sandbox>> Sandbox::Start(
                                                  .output_fd = output_fd,
                                                  .passed_fd = theirs.get()}));
   return std::unique_ptr<Sandbox>(
-      new Sandbox(std::move(ours), std::move(cgroup),
-                  program.caps.MaxMemory(job), std::move(process), output_fd));
+      new Sandbox(std::move(ours), std::move(cgroup), job, program.caps,
+                  std::move(process), output_fd));
 }
 
 absl::Status Sandbox::CheckStarted() {
@@ -124,6 +125,8 @@ Descriptor Sandbox::Connect() {
 }
 
 void Sandbox::SetAsked(bool asked) {
+  times_when_asked_.reset();
+  if (asked) asked_at_ = steady_clock::now();
   if (asked == asked_) return;
   CountAskedTime();
   asked_ = asked;
@@ -136,8 +139,22 @@ void Sandbox::Pause(bool paused) {
   FreezeOrThaw();
 }
 
+std::chrono::nanoseconds Sandbox::TimeWithoutCore(
+    std::chrono::nanoseconds move_time) const {
+  if (!times_when_asked_) return {};
+  const auto [running, waiting] =
+      ThreadTimes::Read(processes_.path()).Since(*times_when_asked_);
+  return running / cores_ + kQuickDecision < move_time
+             ? std::min(waiting, move_time)
+             : std::chrono::nanoseconds::zero();
+}
+
 bool Sandbox::MeterCpu() {
-  if (steady_clock::now() - told_at_ < kTellInterval) return false;
+  const Time now = steady_clock::now();
+  if (asked_ && !times_when_asked_ && now - asked_at_ > kQuickDecision) {
+    times_when_asked_ = ThreadTimes::Read(processes_.path());
+  }
+  if (now - told_at_ < kTellInterval) return false;
   CountAskedTime();
   told_at_ = counted_at_;
   if (control_.Send(kAsked, absl::StrCat(asked_time_.count())))
@@ -150,6 +167,7 @@ bool Sandbox::MeterCpu() {
 void Sandbox::Listen() {
   while (std::optional<ControlSocket::Message> message = control_.Receive()) {
     if (message->kind == kReady) folder_ = std::move(message->file);
+    if (message->kind == kProcesses) processes_ = std::move(message->file);
     if (message->kind == kConnected) connection_ = std::move(message->file);
     if (message->kind == kOverCpuBudget) over_budget_ = true;
     if (message->kind == kPeakMemory)

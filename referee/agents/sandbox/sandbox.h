@@ -15,6 +15,7 @@
 #include "referee/agents/sandbox/control_socket.h"
 #include "referee/agents/sandbox/inventory.h"
 #include "referee/agents/sandbox/program.h"
+#include "referee/agents/sandbox/resource_usage.h"
 #include "referee/platform/system/process.h"
 
 namespace unoref {
@@ -51,6 +52,13 @@ class Sandbox {
 
   // Whether the bot has a decision open.
   void SetAsked(bool asked);
+  // For a decision that has reached `move_time`: how long the bot has had to
+  // wait for a core. It is at most `move_time`, and nothing once the bot has
+  // had that much processor time, so a bot gains nothing by crowding itself
+  // out.
+  std::chrono::nanoseconds TimeWithoutCore(
+      std::chrono::nanoseconds move_time) const;
+
   // Stops all its processes for now, or lets them go on.
   void Pause(bool paused);
 
@@ -65,11 +73,12 @@ class Sandbox {
  private:
   using Time = std::chrono::steady_clock::time_point;
 
-  Sandbox(Descriptor socket, std::unique_ptr<Cgroup> cgroup, int64_t max_memory,
+  Sandbox(Descriptor socket, std::unique_ptr<Cgroup> cgroup, Job job, Caps caps,
           std::unique_ptr<Process> process, int output_fd)
       : control_(std::move(socket)),
         cgroup_(std::move(cgroup)),
-        max_memory_(max_memory),
+        max_memory_(caps.MaxMemory(job)),
+        cores_(caps.cores),
         process_(std::move(process)),
         output_fd_(output_fd) {}
 
@@ -80,10 +89,12 @@ class Sandbox {
   const ControlSocket control_;
   const std::unique_ptr<Cgroup> cgroup_;  // May be null.
   const int64_t max_memory_;
+  const int cores_;
   const std::unique_ptr<Process> process_;
   const int output_fd_;
 
   Descriptor folder_;
+  Descriptor processes_;
   Descriptor connection_;
   std::optional<std::string> breach_;
   bool dialling_ = false;
@@ -97,6 +108,10 @@ class Sandbox {
   std::chrono::nanoseconds asked_time_{0};  // That the init has yet to hear.
   Time counted_at_;
   Time told_at_;
+  Time asked_at_;
+  // From a little after that, since they are too slow to read for a quick
+  // decision.
+  std::optional<ThreadTimes> times_when_asked_;
 };
 
 }  // namespace unoref

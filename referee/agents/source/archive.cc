@@ -244,14 +244,16 @@ absl::StatusOr<fs::path> Unpack(absl::string_view upload,
                                 const fs::path& scratch, int mebibytes) {
   if (std::ssize(upload) > int64_t{mebibytes} << 20) return TooBig(mebibytes);
   const auto restore_locale = InUtf8();
+  bool has_scratch = false;
   try {
     fs::create_directories(scratch);
     fs::permissions(scratch, fs::perms(0755));
+    has_scratch = true;
     return Unpacker(scratch, mebibytes).Run(upload);
   } catch (const fs::filesystem_error& error) {
     const int code = error.code().value();
-    const bool ours = code == ENOSPC || code == EIO || code == EDQUOT ||
-                      code == EROFS || code == EMFILE;
+    const bool ours = !has_scratch || code == ENOSPC || code == EIO ||
+                      code == EDQUOT || code == EROFS || code == EMFILE;
     return absl::Status(ours ? absl::StatusCode::kUnavailable
                              : absl::StatusCode::kInvalidArgument,
                         absl::StrCat("cannot unpack ",

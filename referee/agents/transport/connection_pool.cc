@@ -86,6 +86,12 @@ class GrpcConnectionPool final : public ConnectionPool {
     }
   }
 
+  Duration TimeWithoutCore(int agent, Duration move_time) override {
+    const Sandbox* sandbox = links_[agent].sandbox();
+    return sandbox != nullptr ? sandbox->TimeWithoutCore(move_time)
+                              : Duration::zero();
+  }
+
   bool MachineAtFault(int agent) override {
     return !MachineIsWell(links_[agent].connection ? kRoomToRun : kRoomToStart);
   }

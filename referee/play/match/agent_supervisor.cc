@@ -171,12 +171,21 @@ Duration AgentSupervisor::deadline() const {
     return down_since_ + LongestAbsence(timing_);
   }
   if (queue_.stalled()) return queue_.started() + LongestSilence();
-  if (queue_.timing() && timed) return queue_.started() + timing_.move_time;
+  if (queue_.timing() && timed)
+    return std::max(queue_.started() + timing_.move_time, extended_until_);
   return Duration::max();
 }
 
 void AgentSupervisor::Expire(Duration heard_until) {
-  if (heard_until < deadline() || network_.MachineAtFault(agent_)) return;
+  if (heard_until < deadline()) return;
+  if (queue_.timing()) {
+    const Duration due = queue_.started() + timing_.move_time +
+                         network_.TimeWithoutCore(agent_, timing_.move_time);
+    // A little at a time, since it stops once the bot has had its share.
+    extended_until_ = std::min(due, heard_until + timing_.move_time / 20);
+    if (heard_until < due) return;
+  }
+  if (network_.MachineAtFault(agent_)) return;
   if (state_ == State::kStarting) {
     Retire(absl::StrCat("was not serving after ", Text(timing_.start_time),
                         " (--start-time)"));

@@ -120,6 +120,7 @@ class AgentSupervisor final : private Network::Listener {
   uint64_t next_match_id_;
   int capacity_ = 0;
   Duration down_since_{0};
+  Duration extended_until_{0};  // For a decision during which it had no core.
   int timeouts_in_a_row_ = 0;
   int restarts_without_answer_ = 0;
   int warm_up_left_ = 0;      // In answers.

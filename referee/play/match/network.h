@@ -45,6 +45,12 @@ class Network {
   // Stops the processes of all the agents that it can, or lets them go on.
   virtual void Pause(bool /*paused*/) {}
 
+  // Asked when a decision has reached `move_time`: how much of that the machine
+  // kept the agent from running.
+  virtual Duration TimeWithoutCore(int /*agent*/, Duration /*move_time*/) {
+    return {};
+  }
+
   // Asked before an agent is blamed for being late. True if the machine is at
   // fault, and then the run must stop.
   virtual bool MachineAtFault(int /*agent*/) { return false; }

@@ -299,9 +299,9 @@ absl::StatusOr<std::vector<storage::Task>> Dispatcher::Survey() {
     if (order[i] == 0) continue;
     Place& place = places[tasks[i].key()] = {order[i]};
     if (tasks[i].failures > 0)
-      place.waiting =
-          absl::StrCat("It is set aside for now, and will be tried again: ",
-                       tasks[i].trouble);
+      place.waiting = absl::StrCat(
+          "It will be tried again. The last attempt failed, since ",
+          tasks[i].trouble);
     const auto hosted = board_.plans.Find(tasks[i].tournament);
     for (const std::string& runtime :
          hosted ? hosted->runtimes : std::set<std::string>()) {

@@ -35,7 +35,7 @@ absl::StatusOr<bool> StoreVerdict(
   ASSIGN_OR_RETURN(const std::string owner, storage::LockName(t, task.name));
   if (step == 0 && owner != task.owner &&
       task.owner != storage::kAdministrator) {
-    step = Submission::STEP_UNPACK;
+    step = Submission::STEP_NAME;
     output = absl::StrCat("the name ", Quoted(task.name),
                           " has meanwhile gone to ", owner, "\n");
   }

@@ -145,8 +145,8 @@ absl::StatusOr<std::vector<Endpoint>> Session::BuildAgents(
     const MutexLock lock(mutex_);
     if (const absl::string_view error = spec.status().message(); !spec.ok()) {
       // Its output is its owner's, so only the first line may be told to all.
-      failures.push_back(absl::StrCat(plan_->name(agent), ": ",
-                                      error.substr(0, error.find('\n'))));
+      failures.push_back(absl::StrCat(plan_->name(agent), " did not build (",
+                                      error.substr(0, error.find('\n')), ")"));
       broken_.push_back(agent);
     } else if (endpoints[agent] = {*spec, ""}; spec->command.empty()) {
       continue;

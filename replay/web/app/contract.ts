@@ -234,7 +234,7 @@ export interface Submission extends Queued {
   owner: string;
   created: string;
   state: "waiting" | "building" | "accepted" | "refused" | "set_aside";
-  failed_step?: "unpack" | "build" | "start" | "check";
+  failed_step?: "unpack" | "build" | "start" | "check" | "name";
   agent: string;
 }
 

@@ -24,6 +24,7 @@ const refusals = {
   build: "It did not build.",
   start: "It did not start.",
   check: "It failed the check.",
+  name: "Its name is taken.",
 };
 
 /** The submissions of whoever has the token, below the one that the address names. */
