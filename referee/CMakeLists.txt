@@ -18,7 +18,8 @@ unoref_library(tournament play/tournament unoref_match Eigen3::Eigen)
 unoref_library(sandbox agents/sandbox unoref_log PkgConfig::seccomp)
 unoref_library(source agents/source unoref_sandbox unoref_bots unoref_toml
                PkgConfig::archive)
-unoref_library(transport agents/transport unoref_source unoref_match gRPC::grpc++)
+unoref_library(transport agents/transport unoref_source unoref_match gRPC::grpc++
+               absl::synchronization)
 
 unoref_library(check check unoref_transcript unoref_transport)
 

@@ -1,5 +1,5 @@
 unoref_library(sdk src unoref_agent_grpc gRPC::grpc++_reflection
-               PkgConfig::utf8proc Threads::Threads)
+               absl::synchronization PkgConfig::utf8proc Threads::Threads)
 target_include_directories(unoref_sdk PUBLIC include)
 target_compile_features(unoref_sdk PUBLIC cxx_std_20)
 

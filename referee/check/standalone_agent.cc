@@ -20,8 +20,8 @@ absl::StatusOr<std::unique_ptr<StandaloneAgent>> StandaloneAgent::Start(
 StandaloneAgent::StandaloneAgent(AgentLauncher launcher, const Setup& setup,
                                  const Timing& timing, CoreClaim* claim)
     : launcher_(std::move(launcher)),
-      agents_(setup, launcher_.entrants(), timing, clock_, launcher_.network(),
-              *this, claim) {}
+      agents_(setup, {launcher_.entrants(), timing, claim}, clock_,
+              launcher_.network(), *this) {}
 
 StandaloneAgent::~StandaloneAgent() {
   if (awaited_ == 0) agents_.Flush();

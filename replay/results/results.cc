@@ -110,6 +110,20 @@ void AddHeadToHead(const Outcomes& outcomes,
   }
 }
 
+int CountUnmetPairs(const Outcomes& outcomes) {
+  const int agents = outcomes.agents;
+  std::vector<bool> met(static_cast<size_t>(agents) * agents);
+  for (size_t at = 0; at < outcomes.places.size(); ++at) {
+    for (size_t next = at + 1; next % outcomes.seats != 0; ++next) {
+      const auto [low, high] = std::minmax<int>(
+          {outcomes.places[at].agent, outcomes.places[next].agent});
+      met[low * agents + high] = true;
+    }
+  }
+  return agents * (agents - 1) / 2 -
+         static_cast<int>(std::ranges::count(met, true));
+}
+
 }  // namespace
 
 // Adding zero turns -0 into 0.
@@ -137,6 +151,9 @@ Report MakeReport(const RunState& state,
     summary.mutable_bracket();
   for (const Stage& stage : tournament.format().stages())
     AddStage(plan, stage, report);
+  if (!tournament.complete() &&
+      plan.schedule().format() == stored::Schedule::FORMAT_ROUND_ROBIN)
+    summary.set_unmet_pairs(CountUnmetPairs(tournament.outcomes()));
   const auto& agents = plan.header.agents();
   const bool hosted = std::ranges::any_of(agents, &stored::Agent::version);
   for (const Standing& standing : standings) {

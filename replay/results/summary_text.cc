@@ -82,6 +82,15 @@ std::string CloseNeighbours(const Report& report) {
                       " more matches would part\n  ", pair, ".\n");
 }
 
+std::string UnmetPairs(const api::Summary& summary) {
+  const int agents = summary.standings_size();
+  if (summary.unmet_pairs() == 0 || agents == 2) return "";
+  return absl::StrCat("\n", WithCommas(summary.unmet_pairs()), " of the ",
+                      WithCommas(agents * (agents - 1) / 2),
+                      " pairs of agents have not met yet, so some ratings "
+                      "rest\non few opponents.\n");
+}
+
 std::string Verdict(const api::Summary& summary,
                     const report::v1::Comparison& test) {
   const std::string& first = test.first();
@@ -173,6 +182,7 @@ std::string SummaryText(const Report& report) {
   const api::Summary& summary = report.summary();
   std::string text = absl::StrCat(
       "\n", RatingsTable(report), FaultsTable(summary), Ties(report),
+      UnmetPairs(summary),
       report.has_comparison() ? Verdict(summary, report.comparison())
                               : CloseNeighbours(report),
       "\n", Count(summary.matches(), "match"), ", ",

@@ -13,6 +13,7 @@
 #include "replay/audit/match_replay.h"
 #include "replay/audit/segment_audit.h"
 #include "replay/site/match_index.h"
+#include "replay/site/standings_cache.h"
 #include "replay/site/tournament_json.h"
 
 namespace unoref {
@@ -37,12 +38,20 @@ class FolderReader final : public TournamentReader {
   FolderReader(std::shared_ptr<const DiskFolder> folder, std::string title,
                RunState state)
       : folder_(std::move(folder)),
+        cache_(*folder_),
         title_(std::move(title)),
         plan_(*state.plan),
         state_(std::move(state)),
         last_match_(static_cast<int>(state_.tournament->format().max_size())),
         sealed_(state_.file.matches_hash().has_value()),
-        index_(plan().schedule().seats()) {}
+        index_(plan().schedule().seats()) {
+    if (std::optional<Json> entry = cache_.Find()) {
+      cached_ = std::move((*entry)["description"]);
+      cached_["title"] = title_;
+      for (const Json& segment : (*entry)["index"])
+        index_.Restore(segment[0], segment[1].get_binary());
+    }
+  }
 
   const Plan& plan() const override { return plan_; }
 
@@ -59,6 +68,7 @@ class FolderReader final : public TournamentReader {
 
  private:
   absl::StatusOr<Json> DescribeOnce() {
+    if (!cached_.is_null() && cache_.IsCurrent()) return cached_;
     const MutexLock lock(reading_);
     // Before reading, so that a run that has just ended is seen to be complete.
     const bool playing = FolderLock::IsTaken(folder_->path());
@@ -71,6 +81,13 @@ class FolderReader final : public TournamentReader {
                                             : Standings(*state_.tournament))));
     }
     description_["stopped"] = !playing && !sealed_;
+    if (sealed_ && !loading_ && state_.tournament->complete() &&
+        !std::exchange(kept_, true)) {
+      Json index = Json::array();
+      for (auto& [segment, bytes] : index_.Save())
+        index.push_back({segment, Json::binary(std::move(bytes))});
+      cache_.Keep({{"description", description_}, {"index", std::move(index)}});
+    }
     return description_;
   }
 
@@ -182,6 +199,8 @@ class FolderReader final : public TournamentReader {
   }
 
   const std::shared_ptr<const DiskFolder> folder_;
+  const StandingsCache cache_;
+  Json cached_;  // The description, if the cache had one. It never changes.
   const std::string title_;
   const Plan& plan_;
 
@@ -191,6 +210,7 @@ class FolderReader final : public TournamentReader {
   bool loading_ ABSL_GUARDED_BY(reading_) = true;
   Json description_ ABSL_GUARDED_BY(reading_);  // Null when it is out of date.
 
+  bool kept_ ABSL_GUARDED_BY(reading_) = false;  // In the cache.
   const int last_match_;
   std::atomic<bool> sealed_;
   MatchIndex index_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <map>
 #include <vector>
 
@@ -38,6 +39,23 @@ class MatchIndex {
       if (seats.empty() || filter.MayAdmit(seats)) return true;
     }
     return false;
+  }
+
+  // By segment, in a form that only this same program may restore.
+  std::map<int, std::vector<uint8_t>> Save() const {
+    const MutexLock lock(mutex_);
+    std::map<int, std::vector<uint8_t>> saved;
+    for (const auto& [segment, tags] : tags_) {
+      saved[segment].resize(tags.size() * sizeof(SeatTag));
+      std::memcpy(saved[segment].data(), tags.data(), saved[segment].size());
+    }
+    return saved;
+  }
+
+  void Restore(int segment, const std::vector<uint8_t>& saved) {
+    const MutexLock lock(mutex_);
+    tags_[segment].resize(saved.size() / sizeof(SeatTag));
+    std::memcpy(tags_[segment].data(), saved.data(), saved.size());
   }
 
  private:

@@ -8,12 +8,12 @@ import argparse
 import json
 import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
+from fields import field_rows
 from measuring import (
     BUILD,
     BUILTIN,
@@ -25,8 +25,10 @@ from measuring import (
     Measure,
     Row,
     Usage,
+    echo,
     execute,
     fetch,
+    rate,
     run,
     template,
 )
@@ -35,41 +37,10 @@ from server import server_rows
 PEERS = ("uno-engine", "rust", "fastchess")
 
 
-def rate(*flags: str, matches: int, one_core: bool = False) -> Measure:
-    def measure() -> float:
-        summary = run(*flags, matches=matches, one_core=one_core).json()
-        return float(summary["decisions"] / summary["seconds"])
-
-    return measure
-
-
 def core(name: str, counter: str) -> Measure:
     command = [str(BUILD / "tests/core_bench"), "--benchmark_format=json"]
     flags = [f"--benchmark_filter={name}", "--benchmark_min_time=1"]
     return lambda: float(execute(*command, *flags).json()["benchmarks"][0][counter])
-
-
-@cache
-def python_echo() -> list[str]:
-    protos = BUILD.parent / "proto/unoref/agent/v1"
-    execute("protoc", f"-I{protos}", f"--python_out={SCRATCH}", "agent.proto")
-    script = shutil.copy(Path(__file__).with_name("echo.py"), SCRATCH)
-    return [UNOREF, "sdk", "python", "run", str(script)]
-
-
-def echo(*shape: str, python: bool = False) -> Measure:
-    def measure() -> float:
-        program = str(BUILD / "tests/echo_bench")
-        serve = python_echo() if python else [program, "serve"]
-        with tempfile.TemporaryDirectory() as folder:
-            socket = Path(folder) / "echo"
-            with subprocess.Popen([*serve, f"unix:{socket}"]) as server:
-                try:
-                    return float(execute(program, "ask", f"unix:{socket}", *shape).output)
-                finally:
-                    server.kill()
-
-    return measure
 
 
 @cache
@@ -98,7 +69,8 @@ def viewing(folder: Callable[[], Path], *routes: str) -> Measure:
             try:
                 url = json.loads(view.stdout.readline())["http"]
                 for route in routes:
-                    fetch(f"{url}/api/tournaments/local/{route}")
+                    while fetch(f"{url}/api/tournaments/local/{route}".rstrip("/")).get("loading"):
+                        pass
                 return 1e3 * (time.perf_counter() - began)
             finally:
                 view.kill()
@@ -120,12 +92,25 @@ def view_rows() -> Iterator[Row]:
 
         return viewing(folder, "matches")
 
+    def standings(matches: int) -> Measure:
+        """On a second look."""
+
+        @cache
+        def folder() -> Path:
+            stored(matches)
+            viewing(lambda: SCRATCH / str(matches), "")()
+            return SCRATCH / str(matches)
+
+        return viewing(folder, "")
+
     def match(count: int) -> Measure:
         return viewing(lambda: rounds(count), "matches/1", "matches/1/moments")
 
     yield Row("view, 200 rounds", "ms", match(200), "5 rounds", match(5), at_most=2, repeats=9)
     many, few = listing(1_000_000), listing(1000)
     yield Row("view, a million", "ms", many, "1,000 matches", few, at_most=2, repeats=9)
+    many, few = standings(1_000_000), standings(1000)
+    yield Row("view, its standings", "ms", many, "1,000 matches", few, at_most=2, repeats=9)
 
 
 def log_bytes(*flags: str, matches: int) -> Measure:
@@ -149,7 +134,7 @@ def speed_rows(peers: dict[str, Measure]) -> Iterator[Row]:
     yield Row("rules alone", each, decisions, "the Rust peer", peers.get("rust"), 1)
     yield Row("run, built-in", each, builtin, "uno-engine", peers.get("uno-engine"), 10)
     yield Row("run, built-in", each, builtin, "one core", one_core, 1.7)
-    yield Row("run, stream", each, stream, "batched echo", echo("256", "4"), 0.5)
+    yield Row("run, stream", each, stream, "batched echo", echo("256", "4"), 0.8)
     yield Row("run, stream", each, stream, "opaque echo", echo("256", "4", "opaque"), repeats=1)
     yield Row("run, stream", each, stream, "fastchess", peers.get("fastchess"), 20, repeats=3)
     yield Row("run, stream", each, stream, "run --strict", strict, 10, repeats=1)
@@ -169,6 +154,15 @@ def sdk_rows() -> Iterator[Row]:
     each = "decisions/s"
     baseline = echo("256", "4", python=True)
     yield Row("SDK, one python", each, one_python, "Python echo", baseline, 0.5, repeats=3)
+    single = against_itself("python", "--strict", "--concurrency", "1", matches=10)
+    yield Row(
+        "SDK, python --strict",
+        each,
+        single,
+        "its single echo",
+        echo("1", "1", python=True),
+        repeats=3,
+    )
     for language in ("python", "typescript", "go", "java", "cpp"):
         slow = language == "python"
         stream = against_itself(language, matches=512 if slow else 2048)
@@ -270,7 +264,14 @@ def main() -> None:
     if not set(peers) <= set(PEERS):
         parser.error(f"--peer: NAME is one of {PEERS}")
     print(f"{'work':21}{'measured':>11} {'':12}{'baseline':14}{'':11}{'ratio':>7}  target")
-    every = (*speed_rows(peers), *sdk_rows(), *size_rows(), *view_rows(), *server_rows())
+    every = (
+        *speed_rows(peers),
+        *sdk_rows(),
+        *size_rows(),
+        *view_rows(),
+        *server_rows(),
+        *field_rows(),
+    )
     rows = [row for row in every if arguments.only in row.name]
     print(f"\n{sum(report(row) for row in rows)} of the measured rows missed their target.")
 

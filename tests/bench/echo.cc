@@ -1,16 +1,19 @@
 // The baseline: gRPC between two processes on a Unix socket, with no game.
 //
 //   echo serve ADDRESS
-//   echo ask ADDRESS BATCH IN_FLIGHT [opaque]    prints requests a second
-//
-// Each request is a typical decision of 110 bytes, and the server answers with
-// its first legal action. With `opaque`, it is 110 bytes that nobody decodes.
+//   echo ask ADDRESS,... BATCH IN_FLIGHT [opaque]    prints requests a second
+// Several servers get batches in turn. Each request is a typical decision of
+// 110 bytes, and the server answers with its first legal action. With `opaque`,
+// it is 110 bytes that nobody decodes.
 #include <google/protobuf/text_format.h>
 #include <grpcpp/grpcpp.h>
 
 #include <chrono>
 #include <cstdlib>
+#include <deque>
 #include <iostream>
+#include <memory>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -61,7 +64,14 @@ int Serve(const std::string& address) {
   return 0;
 }
 
-int Ask(const std::string& address, int batch_size, int in_flight,
+struct Call {
+  grpc::ClientContext context;
+  std::unique_ptr<v1::AgentService::Stub> stub;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::PlayRequest, v1::PlayResponse>>
+      stream;
+};
+
+int Ask(const std::string& addresses, int batch_size, int in_flight,
         bool opaque) {
   v1::DecideRequest decision;
   if (opaque) {
@@ -80,22 +90,35 @@ int Ask(const std::string& address, int batch_size, int in_flight,
   v1::PlayRequest batch;
   for (int i = 0; i < batch_size; ++i) *batch.add_decisions() = decision;
 
-  const auto stub = v1::AgentService::NewStub(
-      grpc::CreateChannel(address, grpc::InsecureChannelCredentials()));
-  grpc::ClientContext context;
-  context.set_wait_for_ready(true);
-  const auto stream = stub->Play(&context);
-  for (int i = 0; i < in_flight; ++i) stream->Write(batch);
+  std::deque<Call> calls;
+  std::istringstream list(addresses);
+  for (std::string address; std::getline(list, address, ',');) {
+    Call& call = calls.emplace_back();
+    call.context.set_wait_for_ready(true);
+    call.stub = v1::AgentService::NewStub(
+        grpc::CreateChannel(address, grpc::InsecureChannelCredentials()));
+    call.stream = call.stub->Play(&call.context);
+  }
+  const auto stream = [&](size_t turn) -> auto& {
+    return *calls[turn % calls.size()].stream;
+  };
+  for (int turn = 0; turn < in_flight; ++turn) stream(turn).Write(batch);
   v1::PlayResponse answers;
-  const auto start = std::chrono::steady_clock::now();
+  auto start = std::chrono::steady_clock::now();
   std::chrono::duration<double> elapsed{0};
   double answered = 0;
-  while (elapsed.count() < 2) {
-    if (!stream->Read(&answers) || !stream->Write(batch)) return 1;
+  for (size_t turn = 0; elapsed.count() < 2; ++turn) {
+    if (!stream(turn).Read(&answers) || !stream(turn + in_flight).Write(batch))
+      return 1;
+    // Each server's first batch is slow.
+    if (turn < calls.size()) {
+      start = std::chrono::steady_clock::now();
+      continue;
+    }
     answered += answers.answers_size();
     elapsed = std::chrono::steady_clock::now() - start;
   }
-  context.TryCancel();
+  for (Call& call : calls) call.context.TryCancel();
   std::cout << answered / elapsed.count() << "\n";
   return 0;
 }

@@ -27,6 +27,7 @@ from measuring import (
     fetch,
     run,
     template,
+    tree_megabytes,
 )
 
 THINKER = """import time, unoref
@@ -69,17 +70,6 @@ class Server:
     def add_users(self, count: int) -> list[str]:
         added = self.call("user", "add", *(f"user{number}" for number in range(count))).json()
         return [user["token"] for user in added["users"]]
-
-    def megabytes(self) -> float:
-        """Of the server and all that it started, with shared pages counted once."""
-        pids, kilobytes = [self.pid], 0
-        for pid in pids:
-            with contextlib.suppress(OSError, IndexError):
-                for task in Path(f"/proc/{pid}/task").iterdir():
-                    pids += map(int, (task / "children").read_text().split())
-                usage = Path(f"/proc/{pid}/smaps_rollup").read_text()
-                kilobytes += int(usage.split("Pss:")[1].split()[0])
-        return kilobytes * 1024 / 1e6
 
 
 @contextlib.contextmanager
@@ -278,7 +268,7 @@ def server_rows() -> Iterator[Row]:
             playing = pool.submit(server().call, "run", "--all", *SINGLE, "--matches", "118")
             peak = 0.0
             while not wait([playing], timeout=1).done:
-                peak = max(peak, server().megabytes())
+                peak = max(peak, tree_megabytes(server().pid))
         summary = playing.result().json()
         faults = sum(row["illegal"] + row["timeouts"] for row in summary["standings"])
         print(f"  {summary['matches']:,} matches in {summary['seconds']:.0f} s, {faults} faults:")

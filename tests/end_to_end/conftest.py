@@ -32,6 +32,7 @@ def _environment(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _in_a_fresh_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     # Short enough for a socket's path, and the test's own to inspect.
     with tempfile.TemporaryDirectory() as sockets:
         monkeypatch.setenv("TMPDIR", sockets)

@@ -2,12 +2,25 @@
 
 import contextlib
 import json
+import os
 import re
 import signal
 import struct
 from pathlib import Path
 
-from harness import SINGLE, agents, http, log_size, misfit, play, report, started, unoref, wait_for
+from harness import (
+    SINGLE,
+    agents,
+    http,
+    log_size,
+    misfit,
+    play,
+    report,
+    snapshot,
+    started,
+    unoref,
+    wait_for,
+)
 
 THREE = agents("builtin:careful", "builtin:random", misfit("illegal"))
 
@@ -200,3 +213,35 @@ def test_an_offline_file_keeps_notes_as_text_and_only_what_its_seat_knew():
         for event in moment["events"]:
             if event["kind"] in ("dealt", "drew") and event["seat"] == 0:
                 assert " card" in event["text"]
+
+
+def test_a_second_look_at_a_large_run_comes_from_a_cache_that_notices_any_change():
+    play("--matches 16000", SINGLE, agents("builtin:careful", "builtin:random"))
+    before = snapshot("run")
+    with viewing() as url:
+        first = loaded(url)
+        lost = http(f"{url}/matches?agent=careful&lost=true")
+    (entry,) = Path("cache/unoref/standings").iterdir()
+    kept = entry.stat().st_mtime_ns
+    with viewing() as url:
+        assert http(url) == first
+        assert http(f"{url}/matches?agent=careful&lost=true") == lost
+    # It would have been written again, had the log been read.
+    assert entry.stat().st_mtime_ns == kept
+    assert snapshot("run") == before
+
+    whole = entry.read_bytes()
+    entry.write_bytes(whole.replace(b"careful", b"cheated"))
+    with viewing() as url:
+        assert loaded(url) == first
+    assert entry.read_bytes() == whole
+
+    segment = Path("run/matches-00000.unolog")
+    times = segment.stat()
+    damaged = bytearray(segment.read_bytes())
+    damaged[1000] ^= 1
+    segment.write_bytes(damaged)
+    os.utime(segment, ns=(times.st_atime_ns, times.st_mtime_ns))
+    unoref("verify run", status=1)
+    with viewing() as url:
+        assert "matches-00000.unolog" in str(http(url, status=500))

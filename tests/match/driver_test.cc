@@ -30,7 +30,7 @@ class Trial {
                  const Timing& timing = kTiming, int concurrency = 20)
       : network({std::move(agent), {.capacity = 50}, {.capacity = 50}}),
         state(BeginRun(folder, SingleRounds(contest).ToHeader())),
-        rig(folder, state, network, timing, concurrency) {}
+        rig(folder, state, network, timing, {concurrency}) {}
 
   const Tally& Finish() {
     EXPECT_EQ(rig.PlayToEnd(), absl::OkStatus());
@@ -238,7 +238,7 @@ TEST(MatchTime, ASeatThatUsesItUpIsNotAskedAgainAndForfeits) {
                           return Reaction{kAnswer, 90ms};
                         }},
                        {1, [] { return Reaction{kAnswer, 10us}; }}});
-  ASSERT_EQ(Rig(folder, state, network, {100ms, 1s, true, 1s}, 2).PlayToEnd(),
+  ASSERT_EQ(Rig(folder, state, network, {100ms, 1s, true, 1s}, {2}).PlayToEnd(),
             absl::OkStatus());
   // The twelfth answer of each match crosses the limit, and is the first
   // timeout.

@@ -29,7 +29,7 @@ class AuditTest : public testing::Test {
     };
     FakeNetwork network(agents);
     RunState state = BeginRun(folder_, contest.ToHeader());
-    ASSERT_EQ(Rig(folder_, state, network, {}, 1).PlayToEnd(),
+    ASSERT_EQ(Rig(folder_, state, network, {}, {1}).PlayToEnd(),
               absl::OkStatus());
     header_ = state.plan->header;
     ASSERT_EQ(ForEachFrame(folder_, 0,

@@ -24,7 +24,9 @@ int main(int argc, char** argv) {
             << " resumes (" << trouble.resumed_in_mid_match
             << " in mid-match), " << trouble.timeouts << " timeouts, "
             << trouble.illegal << " illegal moves, " << trouble.retired
-            << " agents retired and " << trouble.digests_compared
+            << " agents retired, " << trouble.dismissed
+            << " stopped for lack of room, " << trouble.divided
+            << " lives with several drivers and " << trouble.digests_compared
             << " digests compared\n";
   return 0;
 }

@@ -56,7 +56,7 @@ class Simulation {
         .matches = 1 + seeds_.Below(4),
         .fault_limit = 1 + seeds_.Below(12),
         .seed = absl::StrCat(seed)};
-    contest.agents = contest.seats + seeds_.Below(3);
+    contest.agents = contest.seats + seeds_.Below(OneIn(6) ? 7 : 3);
     contest.format = static_cast<stored::Schedule::Format>(1 + seeds_.Below(4));
     contest.paired = contest.seats < 5 && OneIn(4);
     contest.options.max_turns = 1 + contest.options.max_turns / contest.seats;
@@ -90,6 +90,7 @@ class Simulation {
       bots_.push_back(OneIn(5) ? RandomAction : nullptr);
       punctual_.push_back(all_punctual || bots_.back() != nullptr || OneIn(2));
       agent.capacity = 1 + seeds_.Below(OneIn(2) ? 2 : 50);
+      agent.mebibytes = 1 + seeds_.Below(30);
       agent.react = [this] { return Punctual(); };
       agent.start = [this] { return UpTo(milliseconds(100)); };
       if (punctual_.back()) continue;
@@ -104,11 +105,26 @@ class Simulation {
     return agents;
   }
 
+  Arrangement ChooseArrangement() {
+    Arrangement arrangement = {seeds_.Below(8),
+                               OneIn(2) ? 1 : 1 + seeds_.Below(3),
+                               OneIn(4) ? 1 + seeds_.Below(2) : 0};
+    if (OneIn(4)) return arrangement;
+    if (OneIn(4)) arrangement.stay_up = {seeds_.Below(header_.agents_size())};
+    const int least = header_.schedule().seats() +
+                      static_cast<int>(arrangement.stay_up.size());
+    arrangement.budget = {OneIn(2) ? least + seeds_.Below(3) : 0,
+                          OneIn(2) ? 1000 : 10 + seeds_.Below(100),
+                          1 + seeds_.Below(4)};
+    return arrangement;
+  }
+
   // One referee's life. Unavailable means that it was killed, or its disk
   // failed.
   absl::Status Live(Audit audit, int life, bool doomed) {
     ASSIGN_OR_RETURN(RunState state, Recover(folder_, std::move(audit)));
-    Rig rig(folder_, state, network_, timing_, seeds_.Below(8), bots_, life);
+    const Arrangement arrangement = ChooseArrangement();
+    Rig rig(folder_, state, network_, timing_, arrangement, bots_, life);
     rig.AwaitAgents();
     const int last_step = doomed ? seeds_.Below(OneIn(2) ? 100 : 2000) : -1;
     for (int step = 0; !state.tournament->complete(); ++step) {
@@ -126,7 +142,15 @@ class Simulation {
       shown_ = state.tournament->test() ? state.tournament->matches()
                                         : state.tournament->finished();
     }
-    rig.driver().StoreAll();
+    rig.Finish();
+    if (arrangement.budget && arrangement.budget->agents > 0) {
+      RETURN_IF_ERROR(
+          Promise(network_.most_running() <= arrangement.budget->agents,
+                  "no more agents run than are allowed"));
+    }
+    trouble_.dismissed += network_.dismissed();
+    trouble_.divided +=
+        arrangement.drivers + arrangement.search_drivers > 1 ? 1 : 0;
     RETURN_IF_ERROR(rig.run().Close(seconds(life)));
     if (state.tournament->complete()) live_digest_ = state.tournament->digest();
     return absl::OkStatus();

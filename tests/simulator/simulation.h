@@ -17,6 +17,8 @@ struct Trouble {
   int64_t illegal = 0;
   int64_t retired = 0;
   int64_t digests_compared = 0;
+  int64_t dismissed = 0;
+  int64_t divided = 0;  // Lives with several drivers.
 };
 
 // The error says which promise was broken.

@@ -9,7 +9,14 @@ FakeNetwork::FakeNetwork(std::vector<FakeAgent> agents) {
 }
 
 void FakeNetwork::Connect(int agent, Listener& listener) {
+  Expect(!Running(agent) || agents_[agent].gone_at == Duration::max(),
+         "an agent that is dismissed is gone before it starts again");
   Disconnect(agent);
+  agents_[agent].gone_at = Duration::max();
+  most_running_ = std::max<int>(
+      most_running_, std::ranges::count_if(agents_, [&](const Agent& one) {
+        return now_ < one.gone_at;
+      }));
   agents_[agent].listener = &listener;
   ++agents_[agent].connections;
   const std::optional<Duration> delay = agents_[agent].behaviour.start();
@@ -28,7 +35,22 @@ void FakeNetwork::Disconnect(int agent) {
                     agents_[agent].connections};
 }
 
+void FakeNetwork::Dismiss(int agent) {
+  Expect(agents_[agent].playing.empty(),
+         "an agent hears the end of its matches before it is dismissed");
+  Disconnect(agent);
+  ++dismissed_;
+  agents_[agent].gone_at = now_ + std::chrono::milliseconds(20);
+}
+
+void FakeNetwork::StopAll() {
+  for (int agent = 0; agent < std::ssize(agents_); ++agent) Disconnect(agent);
+  most_running_ = dismissed_ = 0;
+  messages_ = 0;
+}
+
 void FakeNetwork::Send(int agent, absl::string_view batch) {
+  ++messages_;
   Agent& to = agents_[agent];
   wire::PlayRequest request;
   Expect(to.up, "only an agent that is up is sent anything");
@@ -39,10 +61,12 @@ void FakeNetwork::Send(int agent, absl::string_view batch) {
   if (request.has_rules()) to.rules = request.rules();
   for (const wire::ObserveRequest& ending : request.endings()) {
     Hear(to, ending, ending.round());
+    if (ending.match_over()) to.playing.erase(ending.match_id());
   }
   for (wire::DecideRequest& decision : *request.mutable_decisions()) {
     Expect(ids_.insert(decision.id()).second, "an id is never used again");
     Hear(to, decision, decision.view().round());
+    to.playing.insert(decision.match_id());
     *decision.mutable_rules() = to.rules.value_or(wire::Rules());
     if (!to.stuck) React(agent, decision);
   }
@@ -98,7 +122,7 @@ void FakeNetwork::React(int agent, wire::DecideRequest& decision) {
                                  }}});
 }
 
-void FakeNetwork::Poll(Duration wait) {
+void FakeNetwork::Poll(Duration wait, bool /*thorough*/) {
   const Duration next = due_.empty() ? Duration::max() : due_.begin()->first;
   now_ = std::clamp(next, now_, now_ + wait);
   while (!due_.empty() && due_.begin()->first <= now_) {

@@ -35,6 +35,7 @@ struct FakeAgent {
   std::function<Reaction()> react = [] { return Reaction(); };
   // How long it takes to come up, each time; nothing if it never does.
   std::function<std::optional<Duration>()> start = [] { return Duration(0); };
+  int mebibytes = 10;
 };
 
 class FakeNetwork final : public Network, public Clock {
@@ -45,13 +46,29 @@ class FakeNetwork final : public Network, public Clock {
   void Connect(int agent, Listener& listener) override;
   void Disconnect(int agent) override;
   void Send(int agent, absl::string_view batch) override;
-  void Poll(Duration wait) override;
+  void Dismiss(int agent) override;
+  bool Running(int agent) const override {
+    return now_ < agents_[agent].gone_at;
+  }
+  int Mebibytes(int agent) override {
+    return agents_[agent].behaviour.mebibytes;
+  }
+  void Poll(Duration wait, bool thorough) override;
+  void Wake() override {}
+
+  // As when the referee dies.
+  void StopAll();
 
   // Time passes while the referee, or the whole machine, does not run.
   void PauseReferee(Duration time) { now_ += time; }
   void PauseMachine(Duration time);
 
   int connections(int agent) const { return agents_[agent].connections; }
+  // These count from StopAll. The first is how many have had a process at once.
+  int most_running() const { return most_running_; }
+  int dismissed() const { return dismissed_; }
+  int64_t messages() const { return messages_; }
+
   // The first way in which the referee broke the protocol, or "".
   const std::string& breach() const { return breach_; }
 
@@ -59,6 +76,7 @@ class FakeNetwork final : public Network, public Clock {
   struct Agent {
     FakeAgent behaviour;
     int connections = 0;
+    Duration gone_at{0};
     Listener* listener = nullptr;
     bool up = false;
     bool stuck = false;
@@ -66,6 +84,8 @@ class FakeNetwork final : public Network, public Clock {
     std::optional<wire::Rules> rules = {};
     // By match id: the round, and the number of its next event.
     std::map<uint64_t, std::pair<int, int>> heard = {};
+    std::set<uint64_t> playing =
+        {};  // Matches that it has not heard the end of.
   };
 
   struct Happening {
@@ -82,6 +102,9 @@ class FakeNetwork final : public Network, public Clock {
   Duration now_{0};
   std::multimap<Duration, Happening> due_;
   std::set<uint64_t> ids_;
+  int most_running_ = 0;
+  int dismissed_ = 0;
+  int64_t messages_ = 0;
   std::string breach_;
 };
 

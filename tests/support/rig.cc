@@ -13,15 +13,25 @@ void Require(const absl::Status& status) {
   if (!status.ok()) throw std::runtime_error(status.ToString());
 }
 
-Driver::Settings MakeSettings(int agents, const Timing& timing, int concurrency,
-                              const std::vector<BuiltinBot>& bots, int life) {
-  Driver::Settings settings = {{}, timing, concurrency};
+std::vector<Entrant> MakeEntrants(int agents, const Arrangement& arrangement,
+                                  const std::vector<BuiltinBot>& bots,
+                                  int life) {
+  std::vector<Entrant> entrants(agents);
   for (int agent = 0; agent < agents; ++agent) {
-    settings.entrants.push_back(
-        {agent < std::ssize(bots) ? bots[agent] : nullptr,
-         static_cast<uint64_t>(1 + life * kMaxAgents + agent) << 32});
+    entrants[agent] = {agent < std::ssize(bots) ? bots[agent] : nullptr,
+                       static_cast<uint64_t>(1 + life * kMaxAgents + agent)
+                           << 32};
+    if (arrangement.budget) entrants[agent].life = Entrant::Life::kOnDemand;
   }
-  return settings;
+  for (const int agent : arrangement.stay_up)
+    entrants[agent].life = Entrant::Life::kStaysUp;
+  DivideAgents(entrants, arrangement.drivers);
+  for (Entrant& entrant : entrants) {
+    if (entrant.bot != nullptr)
+      entrant.driver =
+          arrangement.search_drivers > 0 ? arrangement.drivers : kAnyDriver;
+  }
+  return entrants;
 }
 
 }  // namespace
@@ -72,22 +82,61 @@ RunState BeginRun(FragileFolder& folder, const stored::Header& header) {
 }
 
 Rig::Rig(FragileFolder& folder, RunState& state, FakeNetwork& network,
-         const Timing& timing, int concurrency,
+         const Timing& timing, const Arrangement& arrangement,
          const std::vector<BuiltinBot>& bots, int life)
-    : state_(state),
-      run_(folder, state),
-      driver_(
-          state.plan->setup,
-          MakeSettings(state.plan->agents(), timing, concurrency, bots, life),
-          network, &network, run_) {}
+    : state_(state), run_(folder, state) {
+  network.StopAll();
+  Driver::Settings settings = {
+      {MakeEntrants(state.plan->agents(), arrangement, bots, life), timing},
+      arrangement.concurrency};
+  MatchSource* source = &run_;
+  if (arrangement.budget) {
+    Require(Lineup::Check(*state.plan, settings.agents.entrants,
+                          *arrangement.budget));
+    source = &lineup_.emplace(run_, *state.plan, settings.agents.entrants,
+                              *arrangement.budget);
+    settings.agents.cores = arrangement.budget->cores;
+  }
+  const int all = arrangement.drivers + arrangement.search_drivers;
+  if (all > 1)
+    settings.handover =
+        &handover_.emplace(std::vector<Network*>(arrangement.drivers, &network),
+                           arrangement.search_drivers);
+  for (int driver = 0; driver < all; ++driver) {
+    settings.agents.driver = std::min(driver, arrangement.drivers);
+    drivers_.emplace_back(state.plan->setup, settings, network,
+                          driver < arrangement.drivers ? &network : nullptr,
+                          *source);
+  }
+}
+
+void Rig::Listen() {
+  // Their waits would overlap, so only one moves the clock.
+  drivers_[0].Listen();
+  for (Driver& driver : drivers_) {
+    if (driver.agents().network() == nullptr) continue;
+    if (&driver != &drivers_[0]) driver.agents().Listen(/*wait=*/false);
+    if (lineup_) lineup_->Update(driver.agents());
+  }
+}
 
 void Rig::AwaitAgents() {
-  while (driver_.agents().starting()) driver_.Listen();
+  const auto starting = [](Driver& driver) {
+    return driver.agents().starting();
+  };
+  while (lineup_ ? !lineup_->ready() : std::ranges::any_of(drivers_, starting))
+    Listen();
 }
 
 bool Rig::Step() {
-  driver_.Listen();
-  return driver_.Play();
+  Listen();
+  bool playing = false;
+  for (Driver& driver : drivers_) playing = driver.Play() || playing;
+  return playing;
+}
+
+void Rig::Finish() {
+  for (Driver& driver : drivers_) driver.Finish();
 }
 
 absl::Status Rig::PlayToEnd() {
@@ -105,7 +154,7 @@ RunState PlayBuiltin(FragileFolder& folder, const stored::Header& header,
   all.resize(header.agents_size(), RandomAction);
   RunState state = BeginRun(folder, header);
   FakeNetwork network({});
-  Require(Rig(folder, state, network, {}, 1, all).PlayToEnd());
+  Require(Rig(folder, state, network, {}, {1}, all).PlayToEnd());
   return state;
 }
 

@@ -1,8 +1,12 @@
 #include "agents_sdk/cpp/src/outbox.h"
 
+#include <sys/timerfd.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
+#include <cerrno>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 namespace unoref::sdk {
@@ -11,48 +15,52 @@ Outbox::Outbox(std::function<bool(const agent::v1::PlayResponse&)> write,
                std::chrono::microseconds patience)
     : write_(std::move(write)),
       patience_(patience),
-      watcher_([this] { Watch(); }) {}
+      timer_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {
+  if (timer_ < 0)
+    throw std::system_error(errno, std::generic_category(), "timerfd_create");
+  watcher_ = std::thread([this] { Watch(); });
+}
 
 Outbox::~Outbox() {
   {
     const MutexLock lock(mutex_);
     closing_ = true;
   }
-  wake_.notify_one();
+  SetTimer(std::chrono::microseconds(1));
   watcher_.join();
+  close(timer_);
 }
 
 void Outbox::Add(uint64_t id, Answer answer, bool last) {
   const MutexLock lock(mutex_);
+  const bool first = ready_.answers().empty();
   agent::v1::DecideResponse& response = *ready_.add_answers();
   response.set_id(id);
   FillResponse(std::move(answer), response);
-  if (last) {
-    Send();
-  } else if (!std::exchange(watching_, true)) {
-    wake_.notify_one();
-  }
+  if (first != last) SetTimer(first ? patience_ : std::chrono::microseconds(0));
+  if (last) Send();
+}
+
+// Zero stops it.
+void Outbox::SetTimer(std::chrono::microseconds from_now) const {
+  const itimerspec when = {
+      .it_interval = {},
+      .it_value = {0, std::chrono::nanoseconds(from_now).count()}};
+  timerfd_settime(timer_, 0, &when, nullptr);
 }
 
 void Outbox::Watch() {
-  const MutexLock lock(mutex_);
-  while (!closing_) {
-    while (!watching_ && !closing_) wake_.wait(mutex_);
-    const bool were_waiting = !ready_.answers().empty();
-    const int64_t sent_before = messages_sent_;
-    wake_.wait_for(
-        mutex_, patience_,
-        [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return closing_; });
-    if (messages_sent_ != sent_before) continue;
-    if (were_waiting) Send();
-    watching_ = were_waiting || !ready_.answers().empty();
+  for (uint64_t expiries = 0;;) {
+    if (read(timer_, &expiries, sizeof expiries) < 0) continue;
+    const MutexLock lock(mutex_);
+    if (closing_) return;
+    if (!ready_.answers().empty()) Send();
   }
 }
 
 void Outbox::Send() {
   if (!write_(ready_)) broken_ = true;
   ready_.Clear();
-  ++messages_sent_;
 }
 
 void FillResponse(Answer answer, agent::v1::DecideResponse& response) {

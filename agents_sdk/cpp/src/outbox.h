@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <thread>
@@ -18,7 +17,7 @@ namespace unoref::sdk {
 class Outbox {
  public:
   // `write` returns false once the stream is broken. No answer waits longer
-  // than about twice `patience`.
+  // than about `patience`.
   Outbox(std::function<bool(const agent::v1::PlayResponse&)> write,
          std::chrono::microseconds patience);
   ~Outbox();
@@ -29,17 +28,18 @@ class Outbox {
 
  private:
   void Watch();
+  void SetTimer(std::chrono::microseconds from_now) const;
   void Send() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   std::function<bool(const agent::v1::PlayResponse&)> write_;
   std::chrono::microseconds patience_;
   std::atomic<bool> broken_ = false;
 
+  // Setting it wakes no thread, as a condition variable would for every batch.
+  const int timer_;
   Mutex mutex_;
-  std::condition_variable_any wake_;
   agent::v1::PlayResponse ready_ ABSL_GUARDED_BY(mutex_);
-  int64_t messages_sent_ ABSL_GUARDED_BY(mutex_) = 0;
-  bool watching_ ABSL_GUARDED_BY(mutex_) = false;
+
   bool closing_ ABSL_GUARDED_BY(mutex_) = false;
   std::thread watcher_;
 };

@@ -4,15 +4,18 @@
 #include <grpcpp/server_builder.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <iostream>
 #include <optional>
 #include <thread>
 
+#include "absl/synchronization/mutex.h"
 #include "agents_sdk/cpp/src/batch_reader.h"
 #include "agents_sdk/cpp/src/outbox.h"
 #include "agents_sdk/cpp/src/roster.h"
 #include "referee/platform/threads/mutex.h"
+#include "referee/platform/threads/signal.h"
 #include "unoref/agent.h"
 #include "unoref/agent/v1/agent.grpc.pb.h"
 
@@ -31,10 +34,9 @@ class Stream {
  public:
   ~Stream() { queue_.Shutdown(); }
 
-  // Waits for the next call.
-  bool Accept(RawPlayService& service, grpc::ServerCompletionQueue& calls) {
+  // `calls` will tell when the next call has come.
+  void Request(RawPlayService& service, grpc::ServerCompletionQueue& calls) {
     service.RequestPlay(&context_, &stream_, &queue_, &calls, this);
-    return Await(calls);
   }
 
   bool Read(grpc::ByteBuffer& request) {
@@ -82,7 +84,8 @@ class Service final : public RawPlayService {
   void ServeStreams(grpc::ServerCompletionQueue& calls) {
     while (true) {
       auto stream = std::make_unique<Stream>();
-      if (!stream->Accept(*this, calls)) return;
+      stream->Request(*this, calls);
+      if (!AwaitCall(calls)) return;
       std::thread([this, stream = std::move(stream)] {
         stream->Finish(PlayEncoded(*stream));
       }).detach();
@@ -92,6 +95,7 @@ class Service final : public RawPlayService {
   grpc::Status Greet(grpc::ServerContext* /*context*/,
                      const v1::GreetRequest* /*request*/,
                      v1::GreetResponse* response) override {
+    other_calls_.Notify();
     response->set_name(options_.name);
     response->set_streams(true);
     response->set_capacity(options_.capacity);
@@ -100,6 +104,7 @@ class Service final : public RawPlayService {
 
   grpc::Status Decide(grpc::ServerContext* /*context*/, const Decision* request,
                       v1::DecideResponse* response) override {
+    other_calls_.Notify();
     const MutexLock lock(unary_mutex_);
     response->set_id(request->id());
     FillResponse(unary_roster_.Decide(*request), *response);
@@ -114,7 +119,27 @@ class Service final : public RawPlayService {
   }
 
  private:
-  grpc::Status PlayEncoded(Stream& stream) const {
+  // Any thread that waits on gRPC reads for all, and must then wake the one
+  // that a message is for. So while a stream is busy and nobody else calls,
+  // this leaves the reading to that stream's own thread.
+  bool AwaitCall(grpc::ServerCompletionQueue& calls) {
+    constexpr std::chrono::seconds kLook(1);
+    for (int64_t seen = other_calls_.count();;) {
+      if (batches_.exchange(0) > 1) other_calls_.Await(seen, kLook);
+      const int64_t before = std::exchange(seen, other_calls_.count());
+      const bool called = seen != before;
+      const auto wait =
+          batches_ > 1 && !called ? std::chrono::seconds(0) : kLook;
+      void* tag = nullptr;
+      bool ok = false;
+      const auto status =
+          calls.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + wait);
+      if (status != grpc::CompletionQueue::TIMEOUT)
+        return status == grpc::CompletionQueue::GOT_EVENT && ok;
+    }
+  }
+
+  grpc::Status PlayEncoded(Stream& stream) {
     Roster roster(author_);
     BatchReader batch;
     std::optional<Outbox> outbox;
@@ -132,6 +157,7 @@ class Service final : public RawPlayService {
               {reinterpret_cast<const char*>(bytes.begin()), bytes.size()})) {
         return garbled();
       }
+      ++batches_;
       if (!outbox) outbox.emplace(write, Patience(batch.rules()));
       for (const Ending& ending : batch.endings()) roster.Observe(ending);
       for (size_t i = 0; i < batch.decisions() && !outbox->broken(); ++i) {
@@ -146,6 +172,8 @@ class Service final : public RawPlayService {
 
   const Author& author_;
   const ServeOptions& options_;
+  std::atomic<int64_t> batches_ = 0;  // Lately.
+  Signal other_calls_;
   Mutex unary_mutex_;
   Roster unary_roster_ ABSL_GUARDED_BY(unary_mutex_);
 };
@@ -160,6 +188,8 @@ int ServeAuthor(const Author& author, const ServeOptions& options) {
                  "program, or set UNOREF_ADDRESS, such as 127.0.0.1:50051\n";
     return 2;
   }
+  // Debian builds Abseil with this check on, and gRPC takes many locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   Service service(author, options);
   grpc::ServerBuilder builder;
@@ -167,6 +197,9 @@ int ServeAuthor(const Author& author, const ServeOptions& options) {
   builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
   // Two bots would otherwise share one port without a word.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // A window for any batch, in place of pings to find its size.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 4 << 20);
   builder.RegisterService(&service);
   const auto calls = builder.AddCompletionQueue();
   const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();

@@ -49,12 +49,29 @@ def serve_batch(
     _Service(partial(BatchPlayer, decide), name, capacity).run(address)
 
 
+class _Threads(futures.ThreadPoolExecutor):
+    """gRPC's threads. Once `serial`, calls run as jobs, which saves two changes of thread."""
+
+    def __init__(self, jobs: queue.SimpleQueue[Callable[[], object]]) -> None:
+        super().__init__(32)
+        self._jobs = jobs
+        self.serial = False
+
+    def submit(self, call: Callable[..., Any], /, *args: Any, **named: Any) -> futures.Future[Any]:
+        if not self.serial:
+            return super().submit(call, *args, **named)
+        future: futures.Future[Any] = futures.Future()
+        self._jobs.put(lambda: future.set_result(call(*args, **named)))
+        return future
+
+
 class _Service:
     def __init__(self, make_player: Callable[[], Player], name: str, capacity: int) -> None:
         self._make_player = make_player
         self._unary_player = make_player()
         self._greeting = MESSAGES["GreetResponse"](name=name, streams=True, capacity=capacity)
         self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
+        self._threads = _Threads(self._jobs)
 
     def run(self, address: str) -> NoReturn:
         server = self._listen(address or os.environ.get("UNOREF_ADDRESS", ""))
@@ -76,7 +93,9 @@ class _Service:
             )
         # Two bots would otherwise share one port without a word.
         options = [("grpc.so_reuseport", 0)]
-        server = grpc.server(futures.ThreadPoolExecutor(32), [self._handlers()], options=options)
+        # A window for any batch, in place of pings to find its size.
+        options += [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 4 << 20)]
+        server = grpc.server(self._threads, [self._handlers()], options=options)
         port = 0
         with contextlib.suppress(RuntimeError):
             port = server.add_insecure_port(address)
@@ -93,7 +112,7 @@ class _Service:
     def _handlers(self) -> Any:
         unary = grpc.unary_unary_rpc_method_handler
         methods: dict[str, tuple[Any, Any]] = {
-            "Greet": (unary, lambda request, context: self._greeting),
+            "Greet": (unary, self._greet),
             "Decide": (unary, partial(self._in_turn, self._decide)),
             "Observe": (unary, partial(self._in_turn, self._observe)),
             "Play": (grpc.stream_stream_rpc_method_handler, self._play),
@@ -108,7 +127,13 @@ class _Service:
         }
         return grpc.method_handlers_generic_handler("unoref.agent.v1.AgentService", handlers)
 
+    def _greet(self, request: Any, context: Any) -> Any:
+        self._threads.serial |= request.serial
+        return self._greeting
+
     def _in_turn(self, method: Callable[[Any], Any], request: Any, context: Any) -> Any:
+        if self._threads.serial:
+            return method(request)
         result: queue.SimpleQueue[Any] = queue.SimpleQueue()
         if not context.add_callback(partial(result.put, None)):
             return None
@@ -125,6 +150,8 @@ class _Service:
 
     def _play(self, batches: Iterator[Any], context: Any) -> Iterator[Any]:
         stream = Stream(self._make_player())
+        if self._threads.serial:
+            return stream.play_serially(batches)
 
         def read() -> None:
             with contextlib.suppress(grpc.RpcError):

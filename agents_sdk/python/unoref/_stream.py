@@ -28,7 +28,7 @@ class Stream:
         self._signals: queue.SimpleQueue[float | None] = queue.SimpleQueue()
         self._closed = False
 
-    def play(self, batch: Any) -> None:
+    def _open(self, batch: Any) -> Rules:
         if self._rules is None:
             self._rules = decode_rules(batch.rules)
             move_time = self._rules.move_time_micros / 1e6 or 1
@@ -37,12 +37,24 @@ class Stream:
             sys.setswitchinterval(self._patience / 2)
         for ending in batch.endings:
             self._player.observe(ending)
+        return self._rules
+
+    def play_serially(self, batches: Iterator[Any]) -> Iterator[Any]:
+        """All on the caller's thread, for batches of at most one decision."""
+        for batch in batches:
+            rules = self._open(batch)
+            self._ready.extend(self._player.answer(batch.decisions[:], rules))
+            if self._ready:
+                yield self._take_ready()
+
+    def play(self, batch: Any) -> None:
+        rules = self._open(batch)
         requests = batch.decisions[:]
         if self._closed or not requests:
             return
         if len(requests) > 1:
             self._signals.put(self._patience)
-        for reply in self._player.answer(requests, self._rules):
+        for reply in self._player.answer(requests, rules):
             self._ready.append(reply)
             if self._closed:
                 break
@@ -58,9 +70,12 @@ class Stream:
             with contextlib.suppress(queue.Empty):
                 wait = self._signals.get(timeout=wait)
             if self._ready:
-                response = MESSAGES["PlayResponse"]()
-                add = response.answers.add
-                for _ in range(len(self._ready)):
-                    number, action, note = self._ready.popleft()
-                    add(id=number, action=action, note=note)
-                yield response
+                yield self._take_ready()
+
+    def _take_ready(self) -> Any:
+        response = MESSAGES["PlayResponse"]()
+        add = response.answers.add
+        for _ in range(len(self._ready)):
+            number, action, note = self._ready.popleft()
+            add(id=number, action=action, note=note)
+        return response

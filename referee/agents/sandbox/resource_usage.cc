@@ -132,6 +132,21 @@ int64_t ResourceUsage::Memory(bool exactly) const {
   return sum;
 }
 
+int64_t MemoryOfTree(pid_t root) {
+  int64_t sum = 0;
+  for (std::vector<std::string> pids = {absl::StrCat(root)}; !pids.empty();) {
+    const std::string process = "/proc/" + pids.back();
+    pids.pop_back();
+    sum += OwnMemory(process, /*exactly=*/false);
+    for (const std::string& thread : Numbered(process + "/task")) {
+      for (const absl::string_view child : absl::StrSplit(
+               Read(thread + "/children"), ' ', absl::SkipWhitespace()))
+        pids.emplace_back(child);
+    }
+  }
+  return sum;
+}
+
 ThreadTimes ThreadTimes::Read(const std::string& proc) {
   ThreadTimes times;
   for (const std::string& process : Numbered(proc)) {

@@ -1,6 +1,8 @@
 // What a sandbox uses, as its init sees it in /proc and in its file systems.
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -39,6 +41,9 @@ class ResourceUsage {
   int64_t threads_ = 0;
   std::chrono::nanoseconds processor_time_{0};
 };
+
+// The bytes that a process and its descendants have to themselves.
+int64_t MemoryOfTree(pid_t root);
 
 // How the kernel has served a sandbox's threads, as the referee sees it.
 struct ThreadTimes {

@@ -82,9 +82,16 @@ absl::StatusOr<Spec> ReadFolder(const fs::path& folder) {
   spec.directory = folder;
   spec.is_folder = true;
   for (const TomlEntry& entry : entries) {
-    ASSIGN_OR_RETURN(const int key,
-                     At(entry.place, ParseChoice("key", entry.key,
-                                                 {"run", "build", "runtime"})));
+    ASSIGN_OR_RETURN(
+        const int key,
+        At(entry.place, ParseChoice("key", entry.key,
+                                    {"run", "build", "runtime", "stay_up"})));
+    if (key == 3) {
+      if (entry.type != TomlEntry::Type::kBool)
+        return BadInput(entry.place, ": stay_up must be true or false");
+      spec.stay_up = entry.text == "true";
+      continue;
+    }
     if (entry.type != TomlEntry::Type::kString ||
         absl::StrContains(entry.text, '\0')) {
       return BadInput(entry.place, ": ", entry.key,

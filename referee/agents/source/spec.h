@@ -20,7 +20,8 @@ struct Spec : Program {
   std::string stem;  // What to name the agent after.
   BuiltinBot bot = nullptr;
   std::optional<Address> address;
-  FileHashes files;  // Of a folder in a run: those that it must keep to.
+  bool stay_up = false;  // For the whole of a local run, however large.
+  FileHashes files;      // Of a folder in a run: those that it must keep to.
 };
 
 // Relative paths and commands start from `directory`. A folder's agent.toml is

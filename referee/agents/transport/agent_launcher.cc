@@ -12,7 +12,9 @@ absl::StatusOr<AgentLauncher> AgentLauncher::Make(
   launcher.claim_ = claim;
   for (const Endpoint& endpoint : endpoints) {
     launcher.entrants_.push_back(
-        {endpoint.spec.bot, FirstId(), endpoint.retired});
+        {endpoint.spec.bot, FirstId(), endpoint.retired,
+         endpoint.spec.address ? Entrant::Life::kDialled
+                               : Entrant::Life::kStarted});
     launcher.names_.push_back(endpoint.spec.stem);
   }
   if (!std::ranges::all_of(launcher.entrants_, &Entrant::bot)) {

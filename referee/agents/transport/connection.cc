@@ -41,6 +41,9 @@ std::shared_ptr<grpc::Channel> Dial(Target target) {
   arguments.SetInt(GRPC_COMPRESSION_CHANNEL_ENABLED_ALGORITHMS_BITSET, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, address.tls ? 1 : 0);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  // A fixed window, since a ping to find its size wakes the agent.
+  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 2 * kMaxMessageSize);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Some servers refuse a socket's path as the authority.
   if (!address.path.empty()) {
@@ -101,8 +104,11 @@ void Connection::Call(const char* method, const grpc::ByteBuffer& request,
                        }));
 }
 
-void Connection::Greet() {
-  Call("Greet", ToBuffer(""), [this](UnaryCall& call) { OnGreeting(call); });
+void Connection::Greet(bool serial) {
+  wire::GreetRequest request;
+  request.set_serial(serial);
+  Call("Greet", ToBuffer(request.SerializeAsString()),
+       [this](UnaryCall& call) { OnGreeting(call); });
 }
 
 void Connection::OnGreeting(UnaryCall& call) {

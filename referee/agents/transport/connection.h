@@ -31,7 +31,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   Connection(Target target, grpc::CompletionQueue& queue, Handlers handlers);
 
-  void Greet();
+  // `serial` is as in GreetRequest.
+  void Greet(bool serial);
   void Send(absl::string_view encoded_batch);
 
   // Lets the agent hear what is still queued. `busy` turns false when it has.

@@ -1,10 +1,13 @@
 #include "referee/agents/transport/connection_pool.h"
 
 #include <fcntl.h>
+#include <grpcpp/alarm.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
+#include "referee/agents/sandbox/resource_usage.h"
 #include "referee/agents/source/changes.h"
 #include "referee/agents/transport/connection.h"
 #include "referee/agents/transport/start_grpc.h"
@@ -13,6 +16,7 @@
 #include "referee/platform/system/capped_output.h"
 #include "referee/platform/system/shortage.h"
 #include "referee/platform/text/display.h"
+#include "referee/platform/threads/mutex.h"
 
 namespace unoref {
 namespace {
@@ -26,6 +30,7 @@ constexpr milliseconds kRedialInterval(100);
 constexpr milliseconds kGoodbyeSilence(500);
 constexpr milliseconds kGoodbyeTime(2000);
 constexpr milliseconds kWatchInterval(1000);
+constexpr milliseconds kMeterInterval(2);
 
 class GrpcConnectionPool final : public ConnectionPool {
  public:
@@ -33,15 +38,12 @@ class GrpcConnectionPool final : public ConnectionPool {
       : links_(endpoints.size()) {
     for (size_t i = 0; i < endpoints.size(); ++i) {
       links_[i].endpoint = std::move(endpoints[i]);
+      links_[i].changes.emplace(links_[i].endpoint.spec);
     }
   }
 
   ~GrpcConnectionPool() override {
-    for (Link& link : links_) {
-      link.listener = nullptr;
-      if (Sandbox* sandbox = link.sandbox()) sandbox->SetAsked(true);
-      if (link.connection) link.connection->SayGoodbye();
-    }
+    for (Link& link : links_) SayGoodbye(link);
     const auto busy = [](const Link& link) {
       return link.connection && link.connection->busy();
     };
@@ -72,7 +74,37 @@ class GrpcConnectionPool final : public ConnectionPool {
     std::erase(connecting_, agent);
   }
 
+  void Dismiss(int agent) override {
+    std::erase(connecting_, agent);
+    SayGoodbye(links_[agent]);
+    leaving_[agent] = steady_clock::now() + kGoodbyeTime;
+  }
+
+  bool Running(int agent) const override {
+    return links_[agent].started || leaving_.contains(agent);
+  }
+
+  int Mebibytes(int agent) override {
+    std::optional<StartedAgent>& started = links_[agent].started;
+    return started
+               ? static_cast<int>(
+                     (MemoryOfTree(started->process().pid()) + kMiB - 1) / kMiB)
+               : 0;
+  }
+
+  void Wake() override {
+    const MutexLock lock(waking_mutex_);
+    if (std::exchange(waking_, true)) return;
+    alarm_.Set(&queue_, gpr_inf_past(GPR_CLOCK_MONOTONIC),
+               new Completion([this](bool) {
+                 const MutexLock woken(waking_mutex_);
+                 waking_ = false;
+                 heard_ = true;
+               }));
+  }
+
   void Send(int agent, absl::string_view batch) override {
+    playing_ = true;
     links_[agent].connection->Send(batch);
   }
 
@@ -96,13 +128,13 @@ class GrpcConnectionPool final : public ConnectionPool {
     return !MachineIsWell(links_[agent].connection ? kRoomToRun : kRoomToStart);
   }
 
-  void Poll(Duration wait) override {
+  void Poll(Duration wait, bool thorough) override {
     WatchMachine();
     for (const int agent : std::vector(connecting_)) TryToConnect(agent);
+    SeeOff();
     MeterCpu();
-    // One look may read only one socket, and find nothing in it for us. With no
-    // time to wait a clock may be about to run out, so all must be read.
-    const size_t looks = wait > Duration::zero() ? 1 : links_.size() + 2;
+    // One look may read only one socket, and find nothing in it for us.
+    const size_t looks = thorough ? links_.size() + 2 : 1;
     // An agent that never stops sending must not keep the referee here.
     size_t budget = 64 * links_.size();
     for (size_t empty = 0; empty < looks && budget > 0;) {
@@ -141,10 +173,34 @@ class GrpcConnectionPool final : public ConnectionPool {
     steady_clock::time_point next_try;
     std::string dial_error;
     int peak_mebibytes = 0;
-    std::optional<ChangeWatch> changes;  // From its first start.
+    std::optional<ChangeWatch> changes;
+    bool has_started = false;
 
     Sandbox* sandbox() { return started ? started->sandbox() : nullptr; }
   };
+
+  static void SayGoodbye(Link& link) {
+    link.listener = nullptr;
+    if (Sandbox* sandbox = link.sandbox()) sandbox->SetAsked(true);
+    if (link.connection) link.connection->SayGoodbye();
+  }
+
+  // Stops each dismissed agent that has read its last endings, and forgets
+  // those that are gone.
+  void SeeOff() {
+    std::erase_if(leaving_, [&](const auto& entry) {
+      Link& link = links_[entry.first];
+      if (link.connection && link.connection->busy() &&
+          steady_clock::now() < entry.second)
+        return false;
+      Disconnect(entry.first);
+      if (link.started && !link.started->process().ExitStatus()) return false;
+      link.started.reset();
+      link.stopping = false;
+      link.output = Descriptor();
+      return true;
+    });
+  }
 
   bool MachineIsWell(const Headroom& wanted) {
     if (status_.ok()) status_ = CheckHeadroom(wanted);
@@ -161,9 +217,13 @@ class GrpcConnectionPool final : public ConnectionPool {
   }
 
   void MeterCpu() {
+    const auto now = steady_clock::now();
+    if (now < next_meter_) return;
+    next_meter_ = now + kMeterInterval;
     for (Link& link : links_) {
       Sandbox* sandbox = link.sandbox();
-      if (sandbox == nullptr || !link.connection) continue;
+      if (sandbox == nullptr || !link.connection || link.listener == nullptr)
+        continue;
       link.peak_mebibytes =
           std::max(link.peak_mebibytes, sandbox->peak_mebibytes());
       if (sandbox->MeterCpu()) {
@@ -239,12 +299,10 @@ class GrpcConnectionPool final : public ConnectionPool {
     link.listener->OnDown(loss);
   }
 
-  static absl::Status Start(Link& link) {
-    if (link.changes) {
+  absl::Status Start(Link& link) const {
+    if (link.changes && (std::exchange(link.has_started, true) || playing_)) {
       ASSIGN_OR_RETURN(const std::string notice, link.changes->Check());
       if (!notice.empty()) link.listener->OnNotice(notice);
-    } else {
-      link.changes.emplace(link.endpoint.spec);
     }
     const std::string& path = link.endpoint.output_path;
     if (!path.empty() && !link.output.valid()) {
@@ -267,6 +325,7 @@ class GrpcConnectionPool final : public ConnectionPool {
       };
     };
     const auto try_later = [this, agent, &link](const std::string& cause) {
+      if (link.listener == nullptr) return;
       link.dial_error = cause;
       link.next_try = steady_clock::now() + kRedialInterval;
       connecting_.push_back(agent);
@@ -276,14 +335,19 @@ class GrpcConnectionPool final : public ConnectionPool {
         Connection::Handlers{
             tell(&Listener::OnUp), tell(&Listener::OnAnswers),
             [this, agent](const Loss& loss) { Lose(agent, loss); }, try_later});
-    link.connection->Greet();
+    link.connection->Greet(link.started && link.listener->strict());
   }
 
   grpc::CompletionQueue queue_;
   std::vector<Link> links_;
   std::vector<int> connecting_;
-
+  std::map<int, steady_clock::time_point> leaving_;  // And by when.
+  bool playing_ = false;
   bool heard_ = false;
+  Mutex waking_mutex_;
+  bool waking_ ABSL_GUARDED_BY(waking_mutex_) = false;
+  grpc::Alarm alarm_;
+  steady_clock::time_point next_meter_;
   OomWatch oom_;
   steady_clock::time_point next_watch_;
   absl::Status status_;

@@ -22,7 +22,7 @@ absl::StatusOr<std::vector<Spec>> UnchangedAgents(
 }
 
 absl::StatusOr<int> Resume(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const int concurrency, ReadConcurrency(arguments));
+  ASSIGN_OR_RETURN(const MachineUse use, ReadMachineUse(arguments));
   ASSIGN_OR_RETURN(const auto folder,
                    DiskFolder::Open(arguments.Text("folder")));
   // Neither a finished run that is read-only nor a stray folder gets a lock.
@@ -56,7 +56,7 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
     std::cerr << "Resuming after " << WithCommas(state.tournament->finished())
               << " of " << Count(state.tournament->size(), "match") << ", with "
               << WithCommas(std::ssize(state.unfinished)) << " in progress\n";
-    RETURN_IF_ERROR(Play(*folder, state, specs, concurrency));
+    RETURN_IF_ERROR(Play(*folder, state, specs, use));
   } else if (!state.file.matches_hash()) {
     RETURN_IF_ERROR(Run(*folder, state).Close(state.file.played()));
   }
@@ -67,10 +67,12 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
 }  // namespace
 
 Command ResumeCommand() {
+  std::vector<Flag> flags = MachineUseFlags();
+  flags.insert(flags.begin(), RunFolderOperand());
+  flags.push_back(JsonFlag());
   return {"resume",
           "Go on with an unfinished run, under its own agents and options",
-          {RunFolderOperand(), ConcurrencyFlag(), JsonFlag()},
-          Resume};
+          flags, Resume};
 }
 
 }  // namespace unoref

@@ -47,7 +47,7 @@ void PrintDryRun(const Tournament& tournament, bool json) {
 }
 
 absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const int concurrency, ReadConcurrency(arguments));
+  ASSIGN_OR_RETURN(const MachineUse use, ReadMachineUse(arguments));
   ASSIGN_OR_RETURN(const auto draft, Plan::Make(header));
   const Value* out = arguments.Find("out");
   if (out != nullptr && out->text.empty()) {
@@ -56,8 +56,9 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   const std::string path = out == nullptr ? "" : out->path();
   RETURN_IF_ERROR(NewRunFolder::Check(path));
   if (AllBuiltin(header)) {
-    for (const char* flag : {"move-time", "match-time", "start-time", "strict",
-                             "sandbox", "keep-going"}) {
+    for (const char* flag :
+         {"move-time", "match-time", "start-time", "strict", "sandbox",
+          "keep-going", "max-agents", "memory", "drivers"}) {
       arguments.SayUnused(flag, "built-in bots are neither started nor timed");
     }
   }
@@ -83,7 +84,7 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   std::cerr << DescribeSchedule(*state.tournament) << "Run folder  "
             << Printable(folder.path()) << "\nCommitment  "
             << ToHex(state.plan->commitment) << "\n";
-  const absl::Status played = Play(folder, state, specs, concurrency);
+  const absl::Status played = Play(folder, state, specs, use);
   if (absl::IsInvalidArgument(played)) made.Discard();
   RETURN_IF_ERROR(played);
   PrintSummary(state, folder.path(), arguments);

@@ -22,7 +22,8 @@ void NoticePrinter::Tell(const std::vector<AgentNotice>& notices) {
 void NoticePrinter::TellAtEnd(const AgentSet& agents) const {
   for (int agent = 0; agent < agents.size(); ++agent) {
     const AgentSupervisor* supervisor = agents.supervisor(agent);
-    if (supervisor != nullptr && supervisor->dropped() > 0) {
+    if (supervisor == nullptr) continue;
+    if (supervisor->dropped() > 0) {
       progress_.Say(absl::StrCat(
           "Dropped ", Count(supervisor->dropped(), "answer"), " from ",
           agents_[agent].spec.stem, ": late, repeated or with an unknown id"));

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <deque>
 #include <filesystem>
+#include <optional>
+#include <set>
 #include <thread>
 
 #include "referee/agents/transport/agent_launcher.h"
@@ -47,53 +50,65 @@ class Referee {
         endpoints_(Endpoints()),
         printer_(endpoints_, progress_) {}
 
-  absl::Status StartAgents(int concurrency) {
-    ASSIGN_OR_RETURN(launcher_, AgentLauncher::Make(endpoints_));
-    Driver::Settings settings = {.entrants = launcher_.entrants(),
-                                 .timing = plan_.timing(),
-                                 .concurrency = debug_ ? 1 : concurrency};
-    // An agent's queue and clock belong to one driver. Built-in bots have
-    // neither, so each core takes a driver, and plays a match at a time.
-    int drivers = 1;
-    if (launcher_.network() == nullptr) {
-      const int most = std::exchange(settings.concurrency, 1);
-      drivers = std::min(CoreCount(), most > 0 ? most : kMaxConcurrency);
+  absl::Status MakeDrivers(const MachineUse& use) {
+    ASSIGN_OR_RETURN(launchers_.emplace_back(),
+                     AgentLauncher::Make(endpoints_));
+    Driver::Settings settings = {
+        .agents = {launchers_[0].entrants(), plan_.timing()},
+        .concurrency = debug_ ? 1 : use.concurrency};
+    const int most =
+        settings.concurrency > 0 ? settings.concurrency : kMaxConcurrency;
+    std::vector<Entrant>& entrants = settings.agents.entrants;
+    const int on_network =
+        static_cast<int>(std::ranges::count(entrants, nullptr, &Entrant::bot));
+    if (on_network == 0) {
+      // Built-in bots have no queue and no clock, so each core takes a driver,
+      // and plays a match at a time.
+      settings.concurrency = 1;
+      while (std::ssize(drivers_) < std::min(CoreCount(), most))
+        drivers_.emplace_back(plan_.setup, settings, clock_, nullptr, run_);
+      return absl::OkStatus();
     }
-    while (std::ssize(drivers_) < drivers) {
-      drivers_.push_back(std::make_unique<Driver>(plan_.setup, settings, clock_,
-                                                  launcher_.network(), run_));
+    for (int agent = 0; agent < plan_.agents(); ++agent) {
+      if (specs_[agent].command.empty()) continue;
+      entrants[agent].life = specs_[agent].stay_up ? Entrant::Life::kStaysUp
+                                                   : Entrant::Life::kOnDemand;
     }
-    return AwaitAgents();
-  }
+    RETURN_IF_ERROR(Lineup::Check(plan_, entrants, use.budget));
+    Lineup& lineup = lineup_.emplace(run_, plan_, entrants, use.budget);
 
-  absl::Status AwaitAgents() {
-    AgentSet& agents = drivers_[0]->agents();
-    const bool keep_going = plan_.header.keep_going();
-    Duration say_at = clock_.Now() + seconds(3);
-    RETURN_IF_ERROR(launcher_.AwaitStart(agents, [&] {
-      const bool say = clock_.Now() >= say_at;
-      if (say) say_at = Duration::max();
-      for (int agent = 0; agent < agents.size(); ++agent) {
-        const AgentSupervisor* supervisor = agents.supervisor(agent);
-        if (supervisor == nullptr) continue;
-        if (supervisor->start_failure() && !keep_going) return false;
-        if (say && supervisor->starting())
-          progress_.Say("Waiting for " + plan_.name(agent) + " to serve");
-      }
-      return !interrupted;
-    }));
-    for (int agent = 0; agent < agents.size(); ++agent) {
-      absl::Status started = launcher_.CheckStarted(agents, agent);
-      if (started.ok()) continue;
-      if (!keep_going) return started;
-      progress_.Say(absl::StrCat(started.message(), "\nIt is retired."));
+    // A driver has about as much to do as the quickest bots that it feeds.
+    const int drivers =
+        use.drivers > 0
+            ? std::min(use.drivers, on_network)
+            : std::clamp(std::min({CoreCount(), on_network, most}) / 2, 1, 8);
+    std::vector<Network*> networks = {launchers_[0].network()};
+    while (std::ssize(networks) < drivers) {
+      ASSIGN_OR_RETURN(launchers_.emplace_back(),
+                       AgentLauncher::Make(endpoints_));
+      networks.push_back(launchers_.back().network());
+    }
+    const int searches =
+        DivideAgents(entrants, drivers) ? std::min(CoreCount(), most) : 0;
+    if (drivers + searches > 1)
+      settings.handover = &handover_.emplace(networks, searches);
+    settings.agents.cores = std::max(CoreCount() / drivers, 1);
+    networks.resize(drivers + searches);
+    for (Network* network : networks) {
+      settings.agents.driver =
+          std::min(static_cast<int>(drivers_.size()), drivers);
+      drivers_.emplace_back(plan_.setup, settings, clock_, network, lineup);
     }
     return absl::OkStatus();
   }
 
+  bool has_begun() const {
+    return !drivers_.empty() && (!lineup_ || lineup_->ready());
+  }
+
   absl::Status PlayMatches() {
     const microseconds before = state_.file.played();
-    const Duration began = clock_.Now();
+    Duration began = clock_.Now();
     const auto played = [&] {
       return before + duration_cast<microseconds>(clock_.Now() - began);
     };
@@ -101,9 +116,12 @@ class Referee {
     {
       std::vector<std::jthread> threads;
       threads.reserve(drivers_.size());
-      for (const auto& driver : drivers_) {
-        threads.emplace_back([&] { Drive(*driver); });
-      }
+      for (size_t i = 0; i < drivers_.size(); ++i)
+        threads.emplace_back([this, i] { Drive(i); });
+      while (lineup_ && !lineup_->ready() && !run_.stopped())
+        std::this_thread::sleep_for(milliseconds(1));
+      began = clock_.Now();
+      bool said_blocks = false;
       while (status.ok() && !state_.tournament->complete() && !interrupted &&
              !run_.stopped()) {
         run_.AwaitCommit(kCommitInterval);
@@ -111,17 +129,26 @@ class Referee {
         if (status.ok() && played() - state_.file.played() >= seconds(1)) {
           status = state_.file.RecordTime(folder_, played());
         }
+        if (lineup_ && lineup_->in_blocks() &&
+            !std::exchange(said_blocks, true)) {
+          progress_.Say(
+              "The agents do not all fit --memory or --max-agents, so each "
+              "runs only\nwhile it is needed.");
+        }
         printer_.Tell(run_.TakeNotices());
         progress_.Draw(*state_.tournament, clock_.Now() - began);
       }
       run_.Stop();
     }
     RETURN_IF_ERROR(status);
+    const MutexLock lock(mutex_);
+    if (absl::IsInvalidArgument(failure_)) return failure_;
+    for (Driver& driver : drivers_) driver.Finish();
     RETURN_IF_ERROR(run_.Close(played()));
     printer_.Tell(run_.TakeNotices());
-    printer_.TellAtEnd(drivers_[0]->agents());
+    for (Driver& driver : drivers_) printer_.TellAtEnd(driver.agents());
     if (state_.tournament->complete()) return absl::OkStatus();
-    RETURN_IF_ERROR(launcher_.status());
+    RETURN_IF_ERROR(failure_);
     return absl::CancelledError(absl::StrCat(
         "interrupted after ", WithCommas(state_.tournament->finished()), " of ",
         Count(state_.tournament->size(), "match")));
@@ -142,18 +169,64 @@ class Referee {
     return endpoints;
   }
 
-  void Drive(Driver& driver) {
+  void Drive(size_t index) {
+    Driver& driver = drivers_[index];
+    if (driver.agents().network() != nullptr)
+      return DriveAgents(driver, launchers_[index]);
+    if (handover_) YieldToAgents();
     while (!run_.stopped()) {
-      driver.Listen();
-      // A signal may have reached the agents too, and their death is then no
-      // fault of theirs, so what was just heard is not played.
-      if (interrupted || !launcher_.status().ok()) {
-        run_.Stop();
-      } else if (!driver.Play() && launcher_.network() == nullptr) {
+      if (driver.Play()) continue;
+      if (handover_) {
+        handover_->Await(milliseconds(20));
+      } else {
         run_.AwaitMatch();
       }
     }
-    driver.StoreAll();
+  }
+
+  void DriveAgents(Driver& driver, const AgentLauncher& launcher) {
+    std::set<int> named;
+    while (lineup_ && !run_.stopped()) {
+      driver.Listen();
+      absl::Status status = launcher.status();
+      if (status.ok() && !interrupted)
+        status = CheckStarts(driver.agents(), launcher);
+      // A signal may have reached the agents too, and their death is then no
+      // fault of theirs, so what was just heard is not played.
+      if (interrupted || !status.ok()) {
+        const MutexLock lock(mutex_);
+        failure_.Update(status);
+        return run_.Stop();
+      }
+      if (!lineup_->ready()) NameSlowStarts(driver.agents(), named);
+      lineup_->Update(driver.agents());
+      driver.Play();
+    }
+  }
+
+  absl::Status CheckStarts(AgentSet& agents, const AgentLauncher& launcher) {
+    for (const int agent : agents.TakeFailedStarts()) {
+      absl::Status started = launcher.CheckStarted(agents, agent);
+      if (plan_.header.keep_going()) {
+        progress_.Say(absl::StrCat(started.message(), "\nIt is retired."));
+      } else if (lineup_ && lineup_->ready()) {
+        return absl::UnavailableError(
+            absl::StrCat(started.message(), "\nIts matches are not played"));
+      } else {
+        return started;
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  void NameSlowStarts(AgentSet& agents, std::set<int>& named) const {
+    const Duration now = agents.clock().Read();
+    for (const int agent : agents.active()) {
+      if (agents.supervisor(agent)->slow_to_start(now) &&
+          named.insert(agent).second) {
+        progress_.Say("Waiting for " + plan_.name(agent) + " to serve");
+      }
+    }
   }
 
   DiskFolder& folder_;
@@ -166,19 +239,24 @@ class Referee {
   Progress progress_;
   const std::vector<Endpoint> endpoints_;
   NoticePrinter printer_;
-  AgentLauncher launcher_;
-  std::vector<std::unique_ptr<Driver>> drivers_;
+  // One for each driver that has a network. Those come first.
+  std::deque<AgentLauncher> launchers_;
+  std::optional<Lineup> lineup_;  // Unless all the agents are built in.
+  std::optional<Handover> handover_;
+  std::deque<Driver> drivers_;
+  Mutex mutex_;
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace
 
 absl::Status Play(DiskFolder& folder, RunState& state,
-                  const std::vector<Spec>& specs, int concurrency) {
+                  const std::vector<Spec>& specs, const MachineUse& use) {
   CatchInterrupts();
   Referee referee(folder, state, specs);
-  absl::Status status = referee.StartAgents(concurrency);
-  if (absl::IsInvalidArgument(status)) return status;
+  absl::Status status = referee.MakeDrivers(use);
   if (status.ok()) status = referee.PlayMatches();
+  if (absl::IsInvalidArgument(status) && !referee.has_begun()) return status;
   if (status.ok()) return status;
   return {absl::IsCancelled(status) ? status.code()
                                     : absl::StatusCode::kUnavailable,

@@ -1,10 +1,13 @@
 #include "referee/cli/local/settings.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
+#include <iterator>
 
 #include "referee/cli/flags/command.h"
 #include "referee/cli/local/entrants.h"
+#include "referee/cli/local/machine_use.h"
 #include "referee/cli/local/resources.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/system/random.h"
@@ -96,13 +99,8 @@ Flag SandboxFlag() {
   return {"sandbox", kSwitch, "", "Shut started agents off from the machine"};
 }
 
-Flag ConcurrencyFlag() {
-  return {"concurrency", kNumber, "N", "The matches in progress at once",
-          "chosen for speed"};
-}
-
 std::vector<Flag> PlayFlags() {
-  return {
+  std::vector<Flag> flags = {
       {"rules", kText, "PRESET", "classic, official or party", "classic"},
       {"rule", kTable, "KEY=VALUE",
        "An option to change in the rules; repeat for each"},
@@ -127,11 +125,13 @@ std::vector<Flag> PlayFlags() {
        "Stop the clock, play one match at a time, and show the agents' output"},
       {"fault-limit", kNumber, "N", "The faults that forfeit a match", "10"},
       {"keep-going", kSwitch, "", "Retire an agent that does not start"},
-      ConcurrencyFlag(),
-      {"dry-run", kSwitch, "", "Say what would be played, and stop"},
-      OutFlag(),
-      JsonFlag(),
   };
+  std::ranges::copy(MachineUseFlags(), std::back_inserter(flags));
+  flags.insert(flags.end(),
+               {{"dry-run", kSwitch, "", "Say what would be played, and stop"},
+                OutFlag(),
+                JsonFlag()});
+  return flags;
 }
 
 absl::StatusOr<Timing> ReadTiming(const Arguments& arguments, Timing timing) {
@@ -169,10 +169,6 @@ absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
   settings.runtimes = resources.runtimes;
   ASSIGN_OR_RETURN(settings.agents, ReadAgents(agents));
   return settings;
-}
-
-absl::StatusOr<int> ReadConcurrency(const Arguments& arguments) {
-  return arguments.Int("concurrency", 1, kMaxConcurrency, 0);
 }
 
 }  // namespace unoref

@@ -14,7 +14,6 @@ std::vector<Flag> PlayFlags();
 Flag MoveTimeFlag();
 Flag StartTimeFlag();
 Flag SandboxFlag();
-Flag ConcurrencyFlag();
 
 // `--rules` and `--rule`, after the prefix.
 absl::StatusOr<Options> ReadRuleFlags(const Arguments& arguments,
@@ -26,8 +25,5 @@ absl::StatusOr<Timing> ReadTiming(const Arguments& arguments,
 // Everything but the schedule.
 absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
                                             const std::vector<Value>& agents);
-
-// 0 leaves the choice to the driver.
-absl::StatusOr<int> ReadConcurrency(const Arguments& arguments);
 
 }  // namespace unoref

@@ -8,6 +8,7 @@
 
 #include "absl/strings/match.h"
 #include "referee/cli/flags/command.h"
+#include "referee/cli/local/machine_use.h"
 #include "referee/cli/local/new_run.h"
 #include "referee/cli/local/progress.h"
 #include "referee/cli/local/run_folder.h"
@@ -124,7 +125,8 @@ absl::StatusOr<int> RunOnServer(const stored::Header& header,
     return BadInput("--debug is not for a server; debug the bot's folder here");
   if (const Value* out = arguments.Find("out"))
     RETURN_IF_ERROR(NewRunFolder::Check(out->path()));
-  arguments.SayUnused("concurrency", "a server's workers choose it");
+  for (const Flag& flag : MachineUseFlags())
+    arguments.SayUnused(flag.name, "a server's workers choose it");
   for (const char* flag : {"bot-memory", "bot-cores", "runtime"})
     arguments.SayUnused(flag, "a server's operator chooses it");
   for (const char* flag : {"keep-going", "sandbox"}) {

@@ -20,6 +20,10 @@ Action Careful(const View& view, uint32_t seed);
 // and takes the best. Its budget is a number of simulated decisions.
 Action Search(const View& view, uint32_t seed);
 
+// The others decide in less time than it takes to hand a table to another
+// thread.
+inline bool ThinksLong(BuiltinBot bot) { return bot == Search; }
+
 // "random", "careful" or "search".
 absl::StatusOr<BuiltinBot> FindBot(absl::string_view name);
 

@@ -32,6 +32,8 @@ class Process {
   // Stops it, and waits until it is gone.
   ~Process();
 
+  pid_t pid() const { return reaper_; }
+
   // Neither of these blocks.
   void Stop() { stop_pipe_ = Descriptor(); }
   std::optional<int> ExitStatus();

@@ -24,6 +24,10 @@ constexpr int kMaxRestartsWithoutAnswer = 3;
 constexpr int kMaxJunk = 10'000;
 constexpr int kJunkForgivenPerAnswer = 10;
 
+// More than a simple bot takes, in any of the SDKs.
+constexpr microseconds kQuickMessage(3000);
+constexpr microseconds kQuickDecision(50);
+
 Duration LongestAbsence(const Timing& timing) {
   return std::max<Duration>(timing.start_time, seconds(30));
 }
@@ -52,6 +56,19 @@ AgentSupervisor::AgentSupervisor(int agent, const Setup& setup,
       owner_(owner),
       queue_(first_id),
       next_match_id_(first_id) {}
+
+void AgentSupervisor::Want() {
+  INVARIANT(off());
+  state_ = State::kIdle;
+}
+
+void AgentSupervisor::Stop() {
+  INVARIANT(!starting() && !retired() && backlog() == 0);
+  if (state_ == State::kUp && !batch_.empty()) SendBatch();
+  state_ = State::kOff;
+  queue_.Stop();
+  network_.Dismiss(agent_);
+}
 
 void AgentSupervisor::Start() {
   INVARIANT(idle());
@@ -98,14 +115,21 @@ void AgentSupervisor::Fill() {
 
 void AgentSupervisor::SendBatch() {
   INVARIANT(state_ == State::kUp && batch_.bytes().size() <= kMaxMessageSize);
+
   network_.Send(agent_, batch_.bytes());
-  queue_.MarkSent(clock_.Read());
+  const Duration now = clock_.Read();
+  queue_.MarkSent(now);
+  if (batch_.decisions() > 0) {
+    asked_at_ = now;
+    quick_until_ = now + kQuickMessage + batch_.decisions() * kQuickDecision;
+  }
   network_.SetAsked(agent_, queue_.asking());
   batch_.Clear();
 }
 
 void AgentSupervisor::OnUp(int capacity) {
   state_ = State::kUp;
+  has_been_up_ = true;
   junk_ = 0;
   warm_up_left_ = kWarmUpAnswers;
   warm_up_time_ = has_hung_ ? Duration::zero() : timing_.start_time;
@@ -147,7 +171,7 @@ void AgentSupervisor::OnAnswers(const wire::PlayResponse& response) {
 }
 
 void AgentSupervisor::OnDown(const Loss& loss) {
-  if (starting()) return Retire(loss.reason);
+  if (!has_been_up_) return Retire(loss.reason);
   if (queue_.timing()) {
     PenaliseOldest(
         loss.garbled ? Action::Kind::kUnreadable : Action::Kind::kTimeout,
@@ -232,7 +256,7 @@ void AgentSupervisor::Restart(const std::string& reason) {
 }
 
 void AgentSupervisor::Retire(const std::string& reason) {
-  if (starting()) {
+  if (!has_been_up_) {
     start_failure_ = reason;
   } else {
     OnNotice(reason + "; it is retired");

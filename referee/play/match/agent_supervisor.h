@@ -52,10 +52,15 @@ class AgentSupervisor final : private Network::Listener {
                   uint64_t first_id, Network& network, FairClock& clock,
                   Owner& owner);
 
-  // Call one of these, once: to connect the agent, or to retire it unasked.
+  // It begins `off`. Once it is wanted it is `idle`, until its turn to start.
+  void Want();
   void Start();
+  // Sends the last endings, and turns it off. It must have nothing to decide.
+  void Stop();
+  // Retires it unasked.
   void Withdraw() { state_ = State::kRetired; }
 
+  bool off() const { return state_ == State::kOff; }
   bool idle() const { return state_ == State::kIdle; }
   bool starting() const { return idle() || state_ == State::kStarting; }
   bool retired() const { return state_ == State::kRetired; }
@@ -67,6 +72,16 @@ class AgentSupervisor final : private Network::Listener {
   // Whether it may be using a core: it owes an answer, or has just been
   // started.
   bool busy(Duration now) const;
+  bool slow_to_start(Duration now) const {
+    return state_ == State::kStarting && !busy(now);
+  }
+  // Whether it was asked so lately that even a quick bot would be at work.
+  bool just_asked(Duration now) const {
+    return queue_.asking() && now < quick_until_;
+  }
+  Duration asked_at() const { return asked_at_; }
+  // Whether its next batch would be any larger for waiting.
+  bool batch_can_grow() const { return queue_.has_room(); }
   // Whether a Flush would make it busy.
   bool has_work() const {
     return state_ == State::kUp && queue_.backlog() > 0 && !queue_.asking();
@@ -89,8 +104,16 @@ class AgentSupervisor final : private Network::Listener {
   void Expire(Duration heard_until);
 
  private:
-  enum class State : uint8_t { kIdle, kStarting, kUp, kRestarting, kRetired };
+  enum class State : uint8_t {
+    kOff,
+    kIdle,
+    kStarting,
+    kUp,
+    kRestarting,
+    kRetired
+  };
 
+  bool strict() const override { return timing_.strict; }
   void OnUp(int capacity) override;
   void OnAnswers(const wire::PlayResponse& response) override;
   void OnDown(const Loss& loss) override;
@@ -114,12 +137,15 @@ class AgentSupervisor final : private Network::Listener {
   FairClock& clock_;
   Owner& owner_;
 
-  State state_ = State::kIdle;
+  State state_ = State::kOff;
   DecisionQueue queue_;
   Batch batch_;
   uint64_t next_match_id_;
   int capacity_ = 0;
+  bool has_been_up_ = false;
   Duration down_since_{0};
+  Duration asked_at_{0};
+  Duration quick_until_{0};
   Duration extended_until_{0};  // For a decision during which it had no core.
   int timeouts_in_a_row_ = 0;
   int restarts_without_answer_ = 0;

@@ -56,6 +56,8 @@ class DecisionQueue {
   // Of the decisions that have been opened, sent or not.
   int unsettled() const { return unsettled_; }
   int backlog() const { return unsettled_ + static_cast<int>(waiting_.size()); }
+  // Whether the agent can take more decisions than it has.
+  bool has_room() const { return backlog() < capacity_; }
   bool stalled() const { return stalled_; }
   // Whether the agent owes an answer, in time or not.
   bool asking() const { return stalled_ || timing(); }

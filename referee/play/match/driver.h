@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "referee/play/match/agent_set.h"
+#include "referee/play/match/handover.h"
 #include "referee/play/match/table.h"
 #include "referee/play/match/throttle.h"
 
@@ -33,51 +34,47 @@ class MatchSource {
 class Driver final : private AgentSupervisor::Owner {
  public:
   struct Settings {
-    std::vector<Entrant> entrants;
-    Timing timing;
-    int concurrency = 0;  // 0 for enough to keep the agents busy.
+    AgentSet::Settings agents;
+    int concurrency = 0;  // Of all that share a `handover`. 0 for enough to
+                          // keep the agents busy.
     // A seat's notes are dropped once they add up to this in a match.
     size_t max_note_bytes = std::numeric_limits<size_t>::max();
-    CoreClaim* claim = nullptr;  // As for an AgentSet.
+    Handover* handover = nullptr;  // If other drivers have some of the agents.
   };
 
-  // Connects the agents. `network` may be null if all are built in.
+  // `network` may be null if its agents are all built in.
   Driver(const Setup& setup, const Settings& settings, const Clock& clock,
          Network* network, MatchSource& source);
 
   AgentSet& agents() { return agents_; }
 
   // Hears from agents and runs their clocks, for at most a few milliseconds.
-  // Once no agent is starting, call it in turn with `Play`.
+  // Call it in turn with `Play`.
   void Listen() { agents_.Listen(/*wait=*/!out_of_time_); }
 
   // Applies what was heard and asks what follows, for at most a few
-  // milliseconds. Returns whether any match is in progress.
+  // milliseconds. Returns whether it may have more to do.
   bool Play();
 
-  // Stores what every match in progress has done so far.
-  void StoreAll();
+  // Stores what every match in progress has done so far. Call it last, when no
+  // other driver is playing either.
+  void Finish();
 
  private:
-  struct Slot {
-    std::unique_ptr<Table> table;
-    SeatSet asked;    // The seats whose replies are being gathered.
-    SeatSet awaited;  // Those of them that an agent has yet to settle.
-    PerSeat<Reply> replies;
-    PerSeat<EventCursor> cursors;
-    PerSeat<size_t> note_bytes;
-    PerSeat<int64_t> think_micros;  // In all, if there is a match time.
-  };
-
-  Throttle ChooseThrottle() const;
-  bool OpenTable();
+  int Concurrency() const;
+  void Receive(size_t most);
+  bool BeginMatch(int concurrency);
+  void Add(OpenTable open);
   void Advance(int index);
   void AskSeats(int index);
   void ApplyReplies(int index);
-  void EndRound(int index);
-  void Store(Table& table);
+  bool EndRound(int index);
+  AgentSupervisor& SupervisorOf(OpenTable& slot, Seat seat);
+  void Pass(int index, Seat to);
+  void Store(OpenTable& slot);
+  void StoreAll();
   bool OutOfTime();
-  bool PastMatchTime(const Slot& slot, Seat seat) const;
+  bool PastMatchTime(const OpenTable& slot, Seat seat) const;
 
   const Table& table(Ask ask) override { return *slots_[ask.table].table; }
   EventCursor& cursor(Ask ask) override {
@@ -92,10 +89,14 @@ class Driver final : private AgentSupervisor::Owner {
   MatchSource& source_;
   AgentSet agents_;
   FairClock& clock_;
-  std::vector<Slot> slots_;
+  std::vector<OpenTable> slots_;
   std::vector<int> free_slots_;
-  std::deque<int> ready_;             // Slots that await no agent.
-  std::optional<Throttle> throttle_;  // Once the agents are up.
+  std::deque<int> ready_;  // Slots that await no agent.
+  std::vector<OpenTable> received_;
+  std::vector<std::vector<OpenTable>> passed_;  // By driver.
+  std::atomic<int> own_open_ = 0;
+  std::atomic<int>& open_;  // That, or the handover's.
+  Throttle throttle_;
 
   Duration step_ends_{0};
   Duration stored_at_;

@@ -24,6 +24,8 @@ class Network {
   class Listener {
    public:
     virtual ~Listener() = default;
+    // Whether it never has more than one decision open.
+    virtual bool strict() const = 0;
     virtual void OnUp(int capacity) = 0;
     virtual void OnAnswers(const wire::PlayResponse& answers) = 0;
     // Nothing more is heard of the agent until it is connected again.
@@ -38,6 +40,14 @@ class Network {
   // None of these three blocks, and a listener may call them.
   virtual void Connect(int agent, Listener& listener) = 0;
   virtual void Disconnect(int agent) = 0;
+  // Lets a started agent read what was sent, and then stops it. Its listener
+  // hears no more. Connect it again only once it is not `Running`.
+  virtual void Dismiss(int agent) = 0;
+  virtual bool Running(int agent) const = 0;
+
+  // The memory that a started agent's processes have to themselves.
+  virtual int Mebibytes(int agent) = 0;
+
   // Sends an encoded PlayRequest. The agent must be up.
   virtual void Send(int agent, absl::string_view batch) = 0;
   // Says whether the agent owes an answer, for those who watch what it uses.
@@ -55,8 +65,11 @@ class Network {
   // fault, and then the run must stop.
   virtual bool MachineAtFault(int /*agent*/) { return false; }
 
-  // Waits up to `wait` for news, and tells the listeners of all of it.
-  virtual void Poll(Duration wait) = 0;
+  // Waits up to `wait` for news, and tells the listeners. If `thorough`, it
+  // misses nothing that has arrived, which takes longer.
+  virtual void Poll(Duration wait, bool thorough) = 0;
+  // Ends that wait, or the next. Any thread may call this one.
+  virtual void Wake() = 0;
 };
 
 }  // namespace unoref

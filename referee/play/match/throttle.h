@@ -13,8 +13,6 @@ namespace unoref {
 // only queue, and hold back the first results, which `compare` is waiting for.
 class Throttle {
  public:
-  Throttle(int least, int most) : least_(std::min(least, most)), most_(most) {}
-
   void CountAnswer() { ++answers_; }
 
   void Tick(Duration now) {
@@ -23,13 +21,11 @@ class Throttle {
     earlier_answers_ = std::exchange(answers_, 0);
   }
 
-  int concurrency() const {
-    return std::clamp(std::max(answers_, earlier_answers_), least_, most_);
+  int Concurrency(int least, int most) const {
+    return std::min(std::max({answers_, earlier_answers_, least}), most);
   }
 
  private:
-  int least_;
-  int most_;
   Duration period_began_{0};
   int answers_ = 0;
   int earlier_answers_ = 0;

@@ -19,29 +19,47 @@ Run::Run(Folder& folder, RunState& state)
     : folder_(folder), state_(state), queue_(*state.tournament) {
   for (std::unique_ptr<Table>& table : std::exchange(state.unfinished, {})) {
     resumed_.push_back(table->fixture().match);
-    unfinished_.push_back(std::move(table));
+    upcoming_.push_back(table->fixture());
+    unfinished_[resumed_.back()] = std::move(table);
   }
-  Schedule();
+  Schedule(0);
 }
 
 bool Run::CanBegin() const {
-  return frames_size_ < kMaxUnwritten &&
-         !(unfinished_.empty() && upcoming_.empty());
+  return frames_size_ < kMaxUnwritten && !upcoming_.empty();
 }
 
 std::unique_ptr<Table> Run::NextTable() {
   MutexLock lock(mutex_);
   if (!CanBegin()) return nullptr;
   ++in_play_;
-  if (!unfinished_.empty()) {
-    std::unique_ptr<Table> table = std::move(unfinished_.front());
-    unfinished_.pop_front();
-    return table;
-  }
+  ++uncounted_;
   const Fixture fixture = upcoming_.front();
   upcoming_.pop_front();
   lock.Unlock();
-  return std::make_unique<Table>(state_.plan->setup, fixture);
+  return MakeTable(fixture);
+}
+
+std::vector<Fixture> Run::TakeAll(bool after_the_last) {
+  const MutexLock lock(mutex_);
+  if (upcoming_.empty() || (after_the_last && uncounted_ > 0)) return {};
+  in_play_ += static_cast<int>(upcoming_.size());
+  uncounted_ += static_cast<int>(upcoming_.size());
+  const std::deque<Fixture> taken = std::exchange(upcoming_, {});
+  return {taken.begin(), taken.end()};
+}
+
+std::unique_ptr<Table> Run::Begin(const Fixture& fixture) {
+  if (const MutexLock lock(mutex_); frames_size_ >= kMaxUnwritten)
+    return nullptr;
+  return MakeTable(fixture);
+}
+
+std::unique_ptr<Table> Run::MakeTable(const Fixture& fixture) {
+  if (!std::ranges::binary_search(resumed_, fixture.match))
+    return std::make_unique<Table>(state_.plan->setup, fixture);
+  const MutexLock lock(mutex_);
+  return std::move(unfinished_.extract(fixture.match).mapped());
 }
 
 void Run::Store(int match, absl::string_view frame,
@@ -97,12 +115,12 @@ absl::Status Run::Commit() {
   for (MatchResult& result : results) {
     state_.tournament->Record(std::move(result));
   }
-  Schedule();
+  Schedule(static_cast<int>(results.size()));
   return absl::OkStatus();
 }
 
 // Offers the drivers every match that may begin now.
-void Run::Schedule() {
+void Run::Schedule(int counted) {
   std::vector<Fixture> fixtures;
   for (std::vector<Fixture> next;
        !(next = queue_.Take(kMaxMatchesAhead)).empty();) {
@@ -112,6 +130,7 @@ void Run::Schedule() {
     }
   }
   const MutexLock lock(mutex_);
+  uncounted_ -= counted;
   upcoming_.insert(upcoming_.end(), fixtures.begin(), fixtures.end());
   changed_.notify_all();
 }

@@ -37,6 +37,13 @@ class Run final : public MatchSource {
   void Store(int match, absl::string_view frame,
              std::optional<MatchResult> result) override;
   void Notice(AgentNotice notice) override;
+  // For one who chooses their order: takes every match that may begin, each of
+  // which is then for `Begin`. With `after_the_last`, it takes none until all
+  // that were taken before are counted, which gives the most at once.
+  std::vector<Fixture> TakeAll(bool after_the_last);
+  // Null while the disk is behind.
+  std::unique_ptr<Table> Begin(const Fixture& fixture);
+
   // For a driver with nothing to do: waits until a match can begin, or a stop.
   void AwaitMatch();
   // Tells every thread to wind up.
@@ -56,7 +63,9 @@ class Run final : public MatchSource {
 
  private:
   bool CanBegin() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void Schedule();
+  std::unique_ptr<Table> MakeTable(const Fixture& fixture)
+      ABSL_LOCKS_EXCLUDED(mutex_);
+  void Schedule(int counted);
 
   Folder& folder_;
   RunState& state_;
@@ -66,9 +75,11 @@ class Run final : public MatchSource {
   std::atomic<bool> stopped_ = false;
   Mutex mutex_;
   std::condition_variable_any changed_;
-  std::deque<std::unique_ptr<Table>> unfinished_ ABSL_GUARDED_BY(mutex_);
+  std::map<int, std::unique_ptr<Table>> unfinished_ ABSL_GUARDED_BY(mutex_);
   std::deque<Fixture> upcoming_ ABSL_GUARDED_BY(mutex_);
+  // Of those taken, how many have no result, and how many are not counted.
   int in_play_ ABSL_GUARDED_BY(mutex_) = 0;
+  int uncounted_ ABSL_GUARDED_BY(mutex_) = 0;
   std::map<int, std::string> frames_ ABSL_GUARDED_BY(mutex_);  // By segment.
   size_t frames_size_ ABSL_GUARDED_BY(mutex_) = 0;
   std::vector<MatchResult> results_ ABSL_GUARDED_BY(mutex_);

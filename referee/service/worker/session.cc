@@ -8,6 +8,7 @@
 #include "referee/platform/system/invariant.h"
 #include "referee/platform/text/display.h"
 #include "referee/play/tournament/names.h"
+#include "referee/service/worker/search_thread.h"
 
 namespace unoref {
 
@@ -103,24 +104,29 @@ absl::Status Session::Play(CoreClaim& claim, CoreClaim& for_builds) {
   ASSIGN_OR_RETURN(const auto launcher,
                    AgentLauncher::Make(std::move(endpoints), &claim));
   const Timing timing = plan_->timing();
-  Driver driver(
-      plan_->setup,
-      {.entrants = launcher.entrants(),
-       .timing = timing,
-       .concurrency = builtin_        ? 1
-                      : timing.strict ? std::max(held_.lease.agents_size(),
-                                                 4 * held_.cores.size())
-                                      : 0,
-       .max_note_bytes = kMaxNoteBytes / plan_->deal_size(),
-       .claim = &claim},
-      clock_, launcher.network(), static_cast<MatchSource&>(*this));
+  Driver::Settings settings = {
+      .agents = {launcher.entrants(), timing, &claim},
+      .concurrency = builtin_        ? 1
+                     : timing.strict ? std::max(held_.lease.agents_size(),
+                                                4 * held_.cores.size())
+                                     : 0,
+      .max_note_bytes = kMaxNoteBytes / plan_->deal_size()};
+  std::optional<SearchThread> search;
+  if (!builtin_ && DivideAgents(settings.agents.entrants, 1)) {
+    settings = search
+                   .emplace(plan_->setup, settings, clock_, *launcher.network(),
+                            static_cast<MatchSource&>(*this))
+                   .settings();
+  }
+  Driver driver(plan_->setup, settings, clock_, launcher.network(),
+                static_cast<MatchSource&>(*this));
   if (!builtin_) agents_ = &driver.agents();
   RETURN_IF_ERROR(launcher.AwaitStart(driver.agents(), [] { return true; }));
-  for (int agent = 0; agent < plan_->agents(); ++agent) {
-    const AgentSupervisor* supervisor = driver.agents().supervisor(agent);
-    if (supervisor != nullptr && supervisor->start_failure())
-      Notice({agent, "did not start, and is retired: it " +
-                         *supervisor->start_failure()});
+  for (const int agent : driver.agents().TakeFailedStarts()) {
+    Notice(
+        {agent,
+         "did not start, and is retired: it " +
+             driver.agents().supervisor(agent)->start_failure().value_or("")});
   }
   for (bool playing = false;; playing = driver.Play()) {
     if (!playing) AwaitMatches(claim);
