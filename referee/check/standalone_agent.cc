@@ -11,8 +11,7 @@ absl::StatusOr<std::unique_ptr<StandaloneAgent>> StandaloneAgent::Start(
                    AgentLauncher::Make({endpoint}, claim));
   std::unique_ptr<StandaloneAgent> agent(
       new StandaloneAgent(std::move(launcher), setup, timing, claim));
-  RETURN_IF_ERROR(
-      agent->launcher_.AwaitStart(agent->agents_, [] { return true; }));
+  RETURN_IF_ERROR(agent->launcher_.AwaitStart(agent->agents_));
   RETURN_IF_ERROR(agent->launcher_.CheckStarted(agent->agents_, 0));
   return agent;
 }

@@ -24,7 +24,7 @@ FIELD = agents(*[SERVED] * 8)
 
 # Each notes that it has started, and how many were then running.
 COUNTED = (
-    "cmd:exec 9>lock.$$; flock 9; n=0; for f in lock.*; do flock -n $f true || n=$((n+1)); done;"
+    "cmd:exec 9>lock.$$; flock 9; n=0; for f in lock.*; do flock -sn $f true || n=$((n+1)); done;"
     " echo $n >>running; exec unoref agent random"
 )
 
@@ -104,6 +104,14 @@ def test_a_late_agent_that_does_not_start_stops_the_run_and_loses_nothing():
     Path("mended").touch()
     whole = play("--matches 16", SINGLE, agents(*["builtin:random"] * 9), out="whole")
     assert report("resume run --max-agents 4")["digest"] == whole["digest"]
+
+
+def test_an_agent_that_does_not_start_a_second_time_stops_the_run_too():
+    once = agents("once=cmd:mkdir taken && exec unoref agent random")
+    flags = f"--matches 6 --max-agents 2 {SINGLE}"
+    stopped = unoref("run --out run", flags, agents(*[SERVED] * 3), once, status=3)
+    assert "agent once did not start" in stopped.stderr
+    assert row(report("standings run"), "once")["forfeits"] == 0
 
 
 def test_a_run_in_blocks_outlives_a_kill_and_an_interrupt():

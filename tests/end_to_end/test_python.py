@@ -8,9 +8,11 @@ import sys
 import venv
 from pathlib import Path
 
+import pytest
 from harness import (
     PATIENCE,
     ROOT,
+    SINGLE,
     agents,
     code_blocks,
     decisions,
@@ -235,3 +237,19 @@ with subprocess.Popen([sys.executable, "mybot/bot.py"], stderr=subprocess.PIPE, 
         "3 True 1 draw_two [Event(kind='drew', seat=1, cards=(), number=2, colour=None, "
         "reason='missed_uno', fault='')]\n"
     )
+
+
+@pytest.mark.parametrize("flags", ["", "--strict"])
+def test_a_python_bot_decides_on_its_main_thread_with_the_settings_that_it_made(flags):
+    unoref("new python settled")
+    Path("settled/bot.py").write_text(
+        "import decimal, threading, unoref\n"
+        "decimal.getcontext().prec = 7\n"
+        "def decide(decision):\n"
+        "    assert threading.current_thread() is threading.main_thread()\n"
+        "    assert decimal.getcontext().prec == 7\n"
+        "    return decision.legal[0]\n"
+        "unoref.serve(decide)"
+    )
+    summary = play("--matches 2", SINGLE, flags, agents("settled", "builtin:random"))
+    assert faults(summary)["settled"] == 0

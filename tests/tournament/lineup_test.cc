@@ -91,6 +91,18 @@ TEST(Lineup, ATableThatIsLargerThanTheMemoryPlaysAloneAndSaysSo) {
             "plays all the same");
 }
 
+TEST(Lineup, ALargeBotIsNotStoppedIfNoOtherWantsItsRoom) {
+  FragileFolder folder;
+  RunState state = BeginRun(
+      folder, Contest{kShortRounds, 4, 2, 2, 10, stored::Schedule::FORMAT_SWISS}
+                  .ToHeader());
+  FakeNetwork network({{.mebibytes = 500}, {}, {}, {}});
+  Rig rig(folder, state, network, {}, {.budget = {{.mebibytes = 100}}},
+          {nullptr, RandomAction, RandomAction, RandomAction});
+  ASSERT_EQ(rig.PlayToEnd(), absl::OkStatus());
+  EXPECT_EQ(network.connections(0), 1);
+}
+
 TEST(Lineup, UnfinishedStandingsSayHowManyPairsHaveMet) {
   Field field({kShortRounds, 12, 2, 22}, {.budget = {{.agents = 4}}});
   Tournament& tournament = *field.state.tournament;

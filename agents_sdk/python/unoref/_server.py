@@ -1,6 +1,7 @@
 """The gRPC server. Its threads only pass messages: the author's code runs on the caller's."""
 
 import contextlib
+import contextvars
 import os
 import queue
 import sys
@@ -72,6 +73,8 @@ class _Service:
         self._greeting = MESSAGES["GreetResponse"](name=name, streams=True, capacity=capacity)
         self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._threads = _Threads(self._jobs)
+        # Later versions of gRPC give each call an empty one, without the author's settings.
+        self._context = contextvars.copy_context()
 
     def run(self, address: str) -> NoReturn:
         server = self._listen(address or os.environ.get("UNOREF_ADDRESS", ""))
@@ -133,7 +136,7 @@ class _Service:
 
     def _in_turn(self, method: Callable[[Any], Any], request: Any, context: Any) -> Any:
         if self._threads.serial:
-            return method(request)
+            return self._context.run(method, request)
         result: queue.SimpleQueue[Any] = queue.SimpleQueue()
         if not context.add_callback(partial(result.put, None)):
             return None
@@ -151,7 +154,7 @@ class _Service:
     def _play(self, batches: Iterator[Any], context: Any) -> Iterator[Any]:
         stream = Stream(self._make_player())
         if self._threads.serial:
-            return stream.play_serially(batches)
+            return iter(partial(self._context.run, next, stream.play_serially(batches), None), None)
 
         def read() -> None:
             with contextlib.suppress(grpc.RpcError):

@@ -30,9 +30,8 @@ absl::Status AgentLauncher::status() const {
   return pool_ ? pool_->status() : absl::OkStatus();
 }
 
-absl::Status AgentLauncher::AwaitStart(AgentSet& agents,
-                                       absl::FunctionRef<bool()> go_on) const {
-  while (status().ok() && agents.starting() && go_on()) agents.Listen();
+absl::Status AgentLauncher::AwaitStart(AgentSet& agents) const {
+  while (status().ok() && agents.starting()) agents.Listen();
   return status();
 }
 

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include "absl/functional/function_ref.h"
 #include "referee/agents/transport/connection_pool.h"
 #include "referee/play/match/agent_set.h"
 namespace unoref {
@@ -22,9 +21,8 @@ class AgentLauncher {
   absl::Status status() const;
   int PeakMebibytes() const { return pool_ ? pool_->PeakMebibytes() : 0; }
 
-  // Listens until each agent is up or retired, or `go_on` says no.
-  absl::Status AwaitStart(AgentSet& agents,
-                          absl::FunctionRef<bool()> go_on) const;
+  // Listens until each agent is up or retired.
+  absl::Status AwaitStart(AgentSet& agents) const;
 
   // InvalidArgument, with the end of its output, if the agent did not start.
   absl::Status CheckStarted(const AgentSet& agents, int agent) const;

@@ -38,7 +38,7 @@ class GrpcConnectionPool final : public ConnectionPool {
       : links_(endpoints.size()) {
     for (size_t i = 0; i < endpoints.size(); ++i) {
       links_[i].endpoint = std::move(endpoints[i]);
-      links_[i].changes.emplace(links_[i].endpoint.spec);
+      changes_.emplace_back(links_[i].endpoint.spec);
     }
   }
 
@@ -92,6 +92,8 @@ class GrpcConnectionPool final : public ConnectionPool {
                : 0;
   }
 
+  void BeginPlay() override { playing_ = true; }
+
   void Wake() override {
     const MutexLock lock(waking_mutex_);
     if (std::exchange(waking_, true)) return;
@@ -104,7 +106,6 @@ class GrpcConnectionPool final : public ConnectionPool {
   }
 
   void Send(int agent, absl::string_view batch) override {
-    playing_ = true;
     links_[agent].connection->Send(batch);
   }
 
@@ -173,7 +174,7 @@ class GrpcConnectionPool final : public ConnectionPool {
     steady_clock::time_point next_try;
     std::string dial_error;
     int peak_mebibytes = 0;
-    std::optional<ChangeWatch> changes;
+
     bool has_started = false;
 
     Sandbox* sandbox() { return started ? started->sandbox() : nullptr; }
@@ -259,7 +260,7 @@ class GrpcConnectionPool final : public ConnectionPool {
     link.next_try = steady_clock::now() + kProbeInterval;
     if (spec.address) return Dial(agent, {*spec.address});
     if (!link.started) {
-      const absl::Status started = Start(link);
+      const absl::Status started = Start(agent);
       if (started.ok() || !MachineIsWell(kRoomToStart)) return;
       if (!absl::IsInvalidArgument(started)) return status_.Update(started);
       return Lose(agent, {std::string(started.message())});
@@ -299,9 +300,10 @@ class GrpcConnectionPool final : public ConnectionPool {
     link.listener->OnDown(loss);
   }
 
-  absl::Status Start(Link& link) const {
-    if (link.changes && (std::exchange(link.has_started, true) || playing_)) {
-      ASSIGN_OR_RETURN(const std::string notice, link.changes->Check());
+  absl::Status Start(int agent) {
+    Link& link = links_[agent];
+    if (std::exchange(link.has_started, true) || playing_) {
+      ASSIGN_OR_RETURN(const std::string notice, changes_[agent].Check());
       if (!notice.empty()) link.listener->OnNotice(notice);
     }
     const std::string& path = link.endpoint.output_path;
@@ -340,6 +342,7 @@ class GrpcConnectionPool final : public ConnectionPool {
 
   grpc::CompletionQueue queue_;
   std::vector<Link> links_;
+  std::vector<ChangeWatch> changes_;  // By agent.
   std::vector<int> connecting_;
   std::map<int, steady_clock::time_point> leaving_;  // And by when.
   bool playing_ = false;

@@ -171,8 +171,8 @@ class Referee {
 
   void Drive(size_t index) {
     Driver& driver = drivers_[index];
-    if (driver.agents().network() != nullptr)
-      return DriveAgents(driver, launchers_[index]);
+    if (lineup_ && driver.agents().network() != nullptr)
+      return DriveAgents(driver, launchers_[index], *lineup_);
     if (handover_) YieldToAgents();
     while (!run_.stopped()) {
       if (driver.Play()) continue;
@@ -184,9 +184,10 @@ class Referee {
     }
   }
 
-  void DriveAgents(Driver& driver, const AgentLauncher& launcher) {
+  void DriveAgents(Driver& driver, const AgentLauncher& launcher,
+                   Lineup& lineup) {
     std::set<int> named;
-    while (lineup_ && !run_.stopped()) {
+    while (!run_.stopped()) {
       driver.Listen();
       absl::Status status = launcher.status();
       if (status.ok() && !interrupted)
@@ -198,8 +199,8 @@ class Referee {
         failure_.Update(status);
         return run_.Stop();
       }
-      if (!lineup_->ready()) NameSlowStarts(driver.agents(), named);
-      lineup_->Update(driver.agents());
+      if (!lineup.ready()) NameSlowStarts(driver.agents(), named);
+      lineup.Update(driver.agents());
       driver.Play();
     }
   }
@@ -209,7 +210,7 @@ class Referee {
       absl::Status started = launcher.CheckStarted(agents, agent);
       if (plan_.header.keep_going()) {
         progress_.Say(absl::StrCat(started.message(), "\nIt is retired."));
-      } else if (lineup_ && lineup_->ready()) {
+      } else if (has_begun()) {
         return absl::UnavailableError(
             absl::StrCat(started.message(), "\nIts matches are not played"));
       } else {

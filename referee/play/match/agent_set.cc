@@ -136,8 +136,11 @@ void AgentSet::Flush() {
                                  : 2 * cores_ + 1 - load.just_asked;
   const auto takes_turns = [&](int agent) {
     const AgentSupervisor& own = *supervisor(agent);
-    return UsesCores(agent) &&
-           (own.batch_can_grow() || (cores_are_counted_ && own.backlog() > 0));
+    // Endings need no core. For a bot that is timed exactly, they must not wait
+    // to travel with its next decision.
+    if (own.backlog() == 0)
+      return UsesCores(agent) && own.capacity() > 1 && !cores_are_counted_;
+    return UsesCores(agent) && (cores_are_counted_ || own.batch_can_grow());
   };
   waiting_.clear();
   for (const int agent : active_) {

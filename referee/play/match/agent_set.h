@@ -66,6 +66,12 @@ class AgentSet {
   // Starts an agent that is off, when there is a core for it.
   void Want(int agent);
 
+  // From now on, clocks may be running while an agent starts.
+  void BeginPlay() {
+    playing_ = true;
+    network_->BeginPlay();
+  }
+
   // Those on the network that are neither off nor retired.
   const std::vector<int>& active() const { return active_; }
   // Whether any of them is not up yet.
@@ -80,7 +86,6 @@ class AgentSet {
   int cores() const { return cores_; }
 
   void AskFor(int agent, Ask ask) {
-    playing_ = true;
     supervisors_[agent]->AskFor(ask, /*at_once=*/!cores_are_counted_);
   }
 

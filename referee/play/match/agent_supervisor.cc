@@ -129,7 +129,7 @@ void AgentSupervisor::SendBatch() {
 
 void AgentSupervisor::OnUp(int capacity) {
   state_ = State::kUp;
-  has_been_up_ = true;
+
   junk_ = 0;
   warm_up_left_ = kWarmUpAnswers;
   warm_up_time_ = has_hung_ ? Duration::zero() : timing_.start_time;
@@ -171,7 +171,7 @@ void AgentSupervisor::OnAnswers(const wire::PlayResponse& response) {
 }
 
 void AgentSupervisor::OnDown(const Loss& loss) {
-  if (!has_been_up_) return Retire(loss.reason);
+  if (starting()) return Retire(loss.reason);
   if (queue_.timing()) {
     PenaliseOldest(
         loss.garbled ? Action::Kind::kUnreadable : Action::Kind::kTimeout,
@@ -256,7 +256,7 @@ void AgentSupervisor::Restart(const std::string& reason) {
 }
 
 void AgentSupervisor::Retire(const std::string& reason) {
-  if (!has_been_up_) {
+  if (starting()) {
     start_failure_ = reason;
   } else {
     OnNotice(reason + "; it is retired");

@@ -142,7 +142,7 @@ class AgentSupervisor final : private Network::Listener {
   Batch batch_;
   uint64_t next_match_id_;
   int capacity_ = 0;
-  bool has_been_up_ = false;
+
   Duration down_since_{0};
   Duration asked_at_{0};
   Duration quick_until_{0};

@@ -9,7 +9,8 @@ namespace unoref {
 namespace {
 
 // With the wait for the disk, a crash loses at most a second of any match.
-constexpr Duration kStoreInterval = std::chrono::milliseconds(800);
+constexpr Duration kStoreInterval = std::chrono::milliseconds(700);
+constexpr Duration kLookInterval = std::chrono::milliseconds(100);
 constexpr size_t kMaxUnstored = size_t{256} << 10;
 
 constexpr int kPromptsPerClockReading = 16;
@@ -32,7 +33,7 @@ Driver::Driver(const Setup& setup, const Settings& settings, const Clock& clock,
                   : 0),
       open_(settings.handover != nullptr ? settings.handover->open()
                                          : own_open_),
-      stored_at_(clock_.real()) {}
+      looked_at_(clock_.real()) {}
 
 bool Driver::Play() {
   if (agents_.cores() == 0) return true;
@@ -61,7 +62,8 @@ bool Driver::Play() {
   for (int driver = 0; driver < std::ssize(passed_); ++driver)
     settings_.handover->Give(driver, passed_[driver]);
   agents_.Flush();
-  if (clock_.real() - stored_at_ >= kStoreInterval) StoreAll();
+  if (clock_.real() - looked_at_ >= kLookInterval)
+    StoreOlderThan(kStoreInterval);
   const bool searches =
       settings_.handover != nullptr && agents_.network() == nullptr;
   return out_of_time_ || (searches ? had_work : open_ > 0);
@@ -69,7 +71,7 @@ bool Driver::Play() {
 
 void Driver::Finish() {
   Receive(kMaxConcurrency);
-  StoreAll();
+  StoreOlderThan(Duration::min());
 }
 
 int Driver::Concurrency() const {
@@ -177,7 +179,7 @@ AgentSupervisor& Driver::SupervisorOf(OpenTable& slot, Seat seat) {
 
 void Driver::Pass(int index, Seat to) {
   OpenTable& slot = slots_[index];
-  // It may be between two drivers whenever they store all theirs.
+  // It may be between two drivers whenever they look for tables to store.
   if (clock_.real() - slot.stored_at >= kStoreInterval) Store(slot);
   passed_[agents_.driver(slot.table->fixture().agents[to])].push_back(
       std::move(slot));
@@ -238,17 +240,17 @@ bool Driver::EndRound(int index) {
 }
 
 void Driver::Store(OpenTable& slot) {
-  slot.stored_at = clock_.real();
   Table& table = *slot.table;
   // A round's end is stored with the next deal, or with the result.
   if (table.unstored_inputs().empty() || table.match().asked().empty()) return;
+  slot.stored_at = clock_.real();
   source_.Store(table.fixture().match, table.TakeFrame(), std::nullopt);
 }
 
-void Driver::StoreAll() {
-  stored_at_ = clock_.real();
+void Driver::StoreOlderThan(Duration age) {
+  looked_at_ = clock_.real();
   for (OpenTable& slot : slots_) {
-    if (slot.table) Store(slot);
+    if (slot.table && clock_.real() - slot.stored_at >= age) Store(slot);
   }
 }
 

@@ -72,7 +72,7 @@ class Driver final : private AgentSupervisor::Owner {
   AgentSupervisor& SupervisorOf(OpenTable& slot, Seat seat);
   void Pass(int index, Seat to);
   void Store(OpenTable& slot);
-  void StoreAll();
+  void StoreOlderThan(Duration age);
   bool OutOfTime();
   bool PastMatchTime(const OpenTable& slot, Seat seat) const;
 
@@ -99,7 +99,7 @@ class Driver final : private AgentSupervisor::Owner {
   Throttle throttle_;
 
   Duration step_ends_{0};
-  Duration stored_at_;
+  Duration looked_at_;  // For tables to store.
   int prompts_ = 0;
   bool out_of_time_ = false;
 };

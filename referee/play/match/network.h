@@ -45,6 +45,9 @@ class Network {
   virtual void Dismiss(int agent) = 0;
   virtual bool Running(int agent) const = 0;
 
+  // From now on, an agent may have been edited since the run began.
+  virtual void BeginPlay() {}
+
   // The memory that a started agent's processes have to themselves.
   virtual int Mebibytes(int agent) = 0;
 

@@ -6,14 +6,14 @@
 namespace unoref {
 
 void SortIntoBlocks(std::vector<Fixture>& fixtures,
-                    const std::vector<bool>& takes_room, int room) {
+                    const std::vector<bool>& on_demand, int room) {
   if (fixtures.empty()) return;
   const int group_size = std::max(room / (fixtures[0].agents.size() + 2), 1);
   std::vector<int16_t> groups;  // By agent, from 1.
   int counted = 0;
-  for (const bool takes : takes_room)
+  for (const bool comes_and_goes : on_demand)
     groups.push_back(
-        static_cast<int16_t>(takes ? 1 + counted++ / group_size : 0));
+        static_cast<int16_t>(comes_and_goes ? 1 + counted++ / group_size : 0));
 
   using Block = std::array<int16_t, kMaxSeats>;
   std::vector<std::pair<Block, Fixture>> sorted;

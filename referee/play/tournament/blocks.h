@@ -13,8 +13,8 @@ namespace unoref {
 // agents go by in groups: one group plays, and the next starts meanwhile.
 // Within a block, the order is kept.
 //
-// `takes_room` is by agent. The others are always there.
+// `on_demand` is by agent. The others are always there.
 void SortIntoBlocks(std::vector<Fixture>& fixtures,
-                    const std::vector<bool>& takes_room, int room);
+                    const std::vector<bool>& on_demand, int room);
 
 }  // namespace unoref

@@ -77,6 +77,7 @@ void Lineup::Update(AgentSet& agents) {
   if (news_) fits_ = FieldFits();
   if (!ready_ && std::exchange(news_, false)) StartField();
   if (!ready_) return;
+  agents.BeginPlay();
   if (waiting_.empty()) TakeMatches();
   if (std::exchange(news_, false)) Admit();
 }
@@ -146,10 +147,10 @@ Lineup::Size Lineup::SizeOf(Which which) const {
 
 // With no more agents than sit at one table, none could make way for another.
 bool Lineup::FieldFits() const {
-  return std::ssize(agents_) == seats_ ||
-         SizeOf([](const Agent&, int) { return true; })
-             .Within({budget_.agents > 0 ? budget_.agents : kMaxAgents,
-                      budget_.mebibytes});
+  const Size field = SizeOf([](const Agent&, int) { return true; });
+  return field.agents <= seats_ ||
+         field.Within({budget_.agents > 0 ? budget_.agents : kMaxAgents,
+                       budget_.mebibytes});
 }
 
 // Few at first, since nothing is known of their size.
@@ -180,7 +181,7 @@ void Lineup::StartField() {
 }
 
 void Lineup::TakeMatches() {
-  std::vector<Fixture> fixtures = run_.TakeAll(/*after_the_last=*/!fits_);
+  std::vector<Fixture> fixtures = run_.TakeAll(/*once_all_are_counted=*/!fits_);
   if (fixtures.empty()) return;
 
   if (!fits_) {

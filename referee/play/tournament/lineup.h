@@ -116,7 +116,7 @@ class Lineup final : public MatchSource {
   bool news_ ABSL_GUARDED_BY(mutex_) = true;  // Since it last decided anything.
   bool fits_ ABSL_GUARDED_BY(mutex_) = true;
   bool said_too_large_ ABSL_GUARDED_BY(mutex_) = false;
-  // By driver: when it is next to measure an agent, and how many it has.
+  // By driver: when it is next to measure an agent, and whose turn that is.
   std::map<const AgentSet*, std::pair<Duration, size_t>> measuring_
       ABSL_GUARDED_BY(mutex_);
 };

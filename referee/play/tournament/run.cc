@@ -40,9 +40,9 @@ std::unique_ptr<Table> Run::NextTable() {
   return MakeTable(fixture);
 }
 
-std::vector<Fixture> Run::TakeAll(bool after_the_last) {
+std::vector<Fixture> Run::TakeAll(bool once_all_are_counted) {
   const MutexLock lock(mutex_);
-  if (upcoming_.empty() || (after_the_last && uncounted_ > 0)) return {};
+  if (upcoming_.empty() || (once_all_are_counted && uncounted_ > 0)) return {};
   in_play_ += static_cast<int>(upcoming_.size());
   uncounted_ += static_cast<int>(upcoming_.size());
   const std::deque<Fixture> taken = std::exchange(upcoming_, {});

@@ -38,9 +38,9 @@ class Run final : public MatchSource {
              std::optional<MatchResult> result) override;
   void Notice(AgentNotice notice) override;
   // For one who chooses their order: takes every match that may begin, each of
-  // which is then for `Begin`. With `after_the_last`, it takes none until all
-  // that were taken before are counted, which gives the most at once.
-  std::vector<Fixture> TakeAll(bool after_the_last);
+  // which is then for `Begin`. With `once_all_are_counted`, it takes none until
+  // all that were taken before are counted, which gives the most at once.
+  std::vector<Fixture> TakeAll(bool once_all_are_counted);
   // Null while the disk is behind.
   std::unique_ptr<Table> Begin(const Fixture& fixture);
 

@@ -121,7 +121,7 @@ absl::Status Session::Play(CoreClaim& claim, CoreClaim& for_builds) {
   Driver driver(plan_->setup, settings, clock_, launcher.network(),
                 static_cast<MatchSource&>(*this));
   if (!builtin_) agents_ = &driver.agents();
-  RETURN_IF_ERROR(launcher.AwaitStart(driver.agents(), [] { return true; }));
+  RETURN_IF_ERROR(launcher.AwaitStart(driver.agents()));
   for (const int agent : driver.agents().TakeFailedStarts()) {
     Notice(
         {agent,
