@@ -37,7 +37,7 @@ bool Set(const fs::path& file, const Words&... words) {
 }
 
 std::optional<fs::path> TakeDelegatedCgroup() {
-  const fs::path own = OwnCgroup();
+  fs::path own = OwnCgroup();
   char mark = 0;
   if (getxattr(own.c_str(), "user.delegate", &mark, 1) != 1 || mark != '1')
     return std::nullopt;

@@ -10,6 +10,7 @@ void SortIntoBlocks(std::vector<Fixture>& fixtures,
   if (fixtures.empty()) return;
   const int group_size = std::max(room / (fixtures[0].agents.size() + 2), 1);
   std::vector<int16_t> groups;  // By agent, from 1.
+  groups.reserve(on_demand.size());
   int counted = 0;
   for (const bool comes_and_goes : on_demand)
     groups.push_back(

@@ -103,7 +103,7 @@ std::string EncodeResults(absl::Span<const MatchResult> results) {
 
 absl::StatusOr<std::vector<MatchResult>> DecodeResults(
     const std::string& bytes) {
-  const absl::Status damaged =
+  absl::Status damaged =
       absl::DataLossError("stored results cannot be decoded");
   report::v1::Results all;
   if (!all.ParseFromString(bytes)) return damaged;

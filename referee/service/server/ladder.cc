@@ -110,8 +110,8 @@ absl::StatusOr<std::vector<Ladder::Candidate>> Ladder::Candidates(
   for (const storage::Version& version : versions) {
     if (!Agents::CheckAvailable(version, workers).ok() ||
         !version.about.set_aside().empty() ||
-        !(version.runtime.empty() ||
-          std::ranges::count(runtimes, version.runtime) > 0))
+        (!version.runtime.empty() &&
+         std::ranges::count(runtimes, version.runtime) == 0))
       continue;
     Candidate candidate = {version.spec(), played[version.spec()],
                            version.server};

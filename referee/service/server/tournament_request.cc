@@ -101,8 +101,7 @@ absl::StatusOr<AgentList> ResolveAll(
       if (specs.contains(version.spec())) continue;
       if (version.about.lent() && version.server.empty()) continue;
       stored::Agent agent;
-      if (const absl::Status status = entry.Enter(version, agent);
-          !status.ok()) {
+      if (absl::Status status = entry.Enter(version, agent); !status.ok()) {
         if (!version.about.lent()) return status;
         notices.push_back(absl::StrCat("Agent ", version.about.name(),
                                        " is left out: ", status.message()));

@@ -1277,7 +1277,7 @@ func (*ObserveResponse) Descriptor() ([]byte, []int) {
 	return file_unoref_agent_v1_agent_proto_rawDescGZIP(), []int{3}
 }
 
-// Empty.
+// How the referee will call.
 type GreetRequest struct {
 	state         protoimpl.MessageState
 	sizeCache     protoimpl.SizeCache
