@@ -31,7 +31,8 @@ unoref_library(worker service/worker unoref_protocol unoref_shares unoref_check)
 unoref_library(jobs service/jobs unoref_protocol unoref_shares unoref_storage
                unoref_results prometheus-cpp::core)
 unoref_library(server service/server unoref_worker unoref_jobs unoref_site
-               unoref_service_grpc unoref_worker_grpc gRPC::grpc++_reflection)
+               unoref_service_grpc unoref_contest_grpc unoref_worker_grpc
+               gRPC::grpc++_reflection)
 
 # For library_logs.cc. Protobuf 22 calls itself 4.22 or 22, and both come after 3.21.
 target_compile_definitions(

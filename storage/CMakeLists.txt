@@ -7,7 +7,7 @@ foreach(migration ${migrations})
 endforeach()
 file(CONFIGURE OUTPUT migrations.inc CONTENT "@strings@" @ONLY)
 
-unoref_library(storage . unoref_system unoref_service_proto unoref_report_proto
+unoref_library(storage . unoref_system unoref_contest_proto unoref_report_proto
                PkgConfig::pqxx)
 target_include_directories(unoref_storage PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 

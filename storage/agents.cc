@@ -92,6 +92,15 @@ absl::StatusOr<std::vector<Version>> ListAgents(Transaction& t,
       ReadVersion);
 }
 
+absl::StatusOr<std::vector<Version>> ListSubmitted(Transaction& t) {
+  return ReadEach(
+      t.Query(SelectVersions(R"sql(owner NOT LIKE '%/%' AND version = coalesce(
+        (SELECT max(version) FROM versions WHERE agent = name AND upload_hash <> ''), latest)
+      ORDER BY name)sql"),
+              {}),
+      ReadVersion);
+}
+
 absl::StatusOr<std::vector<Version>> ListVersions(Transaction& t,
                                                   const std::string& name,
                                                   int before, int limit) {

@@ -45,6 +45,9 @@ absl::StatusOr<std::vector<Version>> FindVersions(
 absl::StatusOr<std::vector<Version>> ListAgents(Transaction& t,
                                                 const std::string& after,
                                                 int limit);
+// Each agent's latest version that has files, or with none its latest. They
+// come by name, without contests' entries.
+absl::StatusOr<std::vector<Version>> ListSubmitted(Transaction& t);
 // The newest first.
 absl::StatusOr<std::vector<Version>> ListVersions(Transaction& t,
                                                   const std::string& name,

@@ -50,6 +50,31 @@ absl::StatusOr<std::vector<Deletable>> InspectRunningWith(
       agent);
 }
 
+absl::StatusOr<std::vector<Deletable>> InspectTournamentsIn(
+    Transaction& t, const std::string& contest) {
+  return Inspect(t, "contest = $1", contest);
+}
+
+absl::StatusOr<std::string> FindContestNeeding(Transaction& t,
+                                               const std::string& name,
+                                               int version) {
+  ASSIGN_OR_RETURN(const Rows rows, t.Query(R"sql(
+      SELECT contest FROM entries WHERE agent = $1 AND $2 IN (version, frozen)
+      UNION ALL SELECT name FROM contests WHERE $1 || '@' || $2 = ANY (baselines))sql",
+                                            {name, version}));
+  return rows.empty() ? "" : rows[0].Text(0);
+}
+
+absl::Status DeleteContest(Transaction& t, const std::string& contest) {
+  for (const char* sql :
+       {"DELETE FROM teams WHERE contest = $1",
+        "DELETE FROM contests WHERE name = $1",
+        "DELETE FROM ladder WHERE starts_with(settings, $1 || ': ')"}) {
+    RETURN_IF_ERROR(t.Run(sql, {contest}));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::vector<std::string>> ListVersionsOf(
     Transaction& t, const std::string& user) {
   return ReadEach(t.Query(R"sql(

@@ -1,4 +1,4 @@
-// Removing tournaments, versions and users for good.
+// Removing tournaments, versions, users and contests for good.
 
 #pragma once
 
@@ -26,6 +26,16 @@ absl::StatusOr<std::vector<Deletable>> InspectTournamentsOf(
 // Those that are running with any version of the agent.
 absl::StatusOr<std::vector<Deletable>> InspectRunningWith(
     Transaction& t, const std::string& agent);
+
+absl::StatusOr<std::vector<Deletable>> InspectTournamentsIn(
+    Transaction& t, const std::string& contest);
+
+// A contest that has the version as an entry or a baseline, or else "".
+absl::StatusOr<std::string> FindContestNeeding(Transaction& t,
+                                               const std::string& name,
+                                               int version);
+// With its roster and history. Its teams' accounts and its tournaments stay.
+absl::Status DeleteContest(Transaction& t, const std::string& contest);
 
 // Each NAME@VERSION.
 absl::StatusOr<std::vector<std::string>> ListVersionsOf(

@@ -7,7 +7,10 @@ namespace unoref::storage {
 namespace {
 
 constexpr const char* kLatest = R"sql(
-    WITH latest AS (SELECT (name || '@' || latest) COLLATE "default" FROM agents))sql";
+    WITH latest AS (
+      SELECT (name || '@' || latest) COLLATE "default" FROM agents
+      UNION SELECT (agent || '@' || version) COLLATE "default" FROM entries WHERE version > 0
+      UNION SELECT unnest(baselines) FROM contests))sql";
 constexpr const char* kIsCurrent = R"sql(
     ((version LIKE 'builtin:%' OR version IN (TABLE latest))
      AND (opponent LIKE 'builtin:%' OR opponent IN (TABLE latest))))sql";
@@ -79,7 +82,7 @@ absl::StatusOr<std::map<std::string, int64_t>> ReadEntered(
 }
 
 absl::StatusOr<std::vector<LadderTournament>> ListLadderTournaments(
-    Transaction& t) {
+    Transaction& t, const std::string& contest) {
   return ReadEach(t.Query(R"sql(
       SELECT id, state = 1, extract(epoch FROM clock() - created),
              (SELECT string_agg(agent, ' ') FROM entrants WHERE tournament = id),
@@ -87,11 +90,12 @@ absl::StatusOr<std::vector<LadderTournament>> ListLadderTournaments(
               WHERE tournament = id),
              finished > 0 OR EXISTS (SELECT FROM tasks JOIN leases ON task = tasks.id
                                      WHERE tournament = tournaments.id)
-      FROM tournaments WHERE origin = 2 AND id IN (
+      FROM tournaments WHERE contest = $1 AND origin = 2 AND id IN (
         SELECT tournament FROM tasks
-        UNION (SELECT id FROM tournaments WHERE origin = 2 ORDER BY id DESC LIMIT 1))
+        UNION (SELECT id FROM tournaments WHERE contest = $1 AND origin = 2
+               ORDER BY id DESC LIMIT 1))
       ORDER BY id DESC)sql",
-                          {}),
+                          {contest}),
                   ReadLadderTournament);
 }
 

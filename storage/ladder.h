@@ -22,7 +22,8 @@ struct Pairing {
 absl::Status AddToLadder(Transaction& t, const std::string& settings,
                          const Pairing& pairing);
 
-// Those between built-in bots and agents' latest versions.
+// Those between built-in bots, agents' latest versions, and contests' entries
+// and baselines.
 absl::StatusOr<std::vector<Pairing>> ReadLadder(Transaction& t,
                                                 const std::string& settings);
 
@@ -45,8 +46,8 @@ struct LadderTournament {
   bool begun;                         // It has a result, or a worker.
 };
 
-// The newest first.
+// The newest first. With no `contest`, those of the server's own ladder.
 absl::StatusOr<std::vector<LadderTournament>> ListLadderTournaments(
-    Transaction& t);
+    Transaction& t, const std::string& contest);
 
 }  // namespace unoref::storage

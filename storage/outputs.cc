@@ -13,14 +13,15 @@ absl::Status SetOutput(Transaction& t, const std::string& name, int version,
   ASSIGN_OR_RETURN(const Rows added,
                    t.Query(R"sql(
       INSERT INTO outputs
-      SELECT agent, version, id, CASE WHEN origin = 2 THEN 0 WHEN t.owner = 'admin' THEN 3
+      SELECT agent, version, id, CASE WHEN origin = 2 THEN 0 WHEN origin > 3 THEN 4
+                  WHEN t.owner = 'admin' THEN 3
                                       WHEN t.owner = a.owner THEN 2 ELSE 1 END, $4
       FROM versions JOIN agents a ON name = agent, tournaments t
       WHERE agent = $1 AND version = $2 AND id = $3
       ON CONFLICT (agent, version, tournament) DO UPDATE SET output = $4
       RETURNING kind)sql",
                            {name, version, tournament, Blob{output}}));
-  if (added.empty()) return absl::OkStatus();
+  if (added.empty() || added[0].Int(0) == 4) return absl::OkStatus();
   const int kind = added[0].Int(0);
   return t.Run(R"sql(
       DELETE FROM outputs WHERE (agent, version, tournament) IN (
@@ -33,14 +34,17 @@ absl::Status SetOutput(Transaction& t, const std::string& name, int version,
 
 absl::StatusOr<api::GetLogsResponse> ReadLogs(Transaction& t,
                                               const Version& version,
-                                              const std::string& tournament) {
+                                              const std::string& tournament,
+                                              bool hidden_too) {
   const api::Version& about = version.about;
-  ASSIGN_OR_RETURN(const auto kept,
-                   ReadEach(t.Query(R"sql(
-      SELECT tournament FROM outputs WHERE agent = $1 AND version = $2
+  ASSIGN_OR_RETURN(
+      const auto kept,
+      ReadEach(t.Query(R"sql(
+      SELECT tournament FROM outputs JOIN tournaments ON id = tournament
+      WHERE agent = $1 AND version = $2 AND ($3 OR NOT hidden)
       ORDER BY tournament DESC)sql",
-                                    {about.name(), about.version()}),
-                            FirstText));
+                       {about.name(), about.version(), hidden_too ? 1 : 0}),
+               FirstText));
   if (!tournament.empty() && std::ranges::count(kept, tournament) == 0) {
     return absl::NotFoundError(
         absl::StrCat("there is no output of ", version.spec(),

@@ -98,11 +98,13 @@ absl::StatusOr<std::string> ReadSubmittedHash(Transaction& t,
 }
 
 absl::StatusOr<std::vector<api::Submission>> ListSubmissions(
-    Transaction& t, const std::string& owner, int before, int limit) {
-  return ReadEach(t.Query(SelectSubmissions("",
-                                            "($1 = '' OR owner = $1) AND s.id "
-                                            "< $2 ORDER BY s.id DESC LIMIT $3"),
-                          {owner, before, limit}),
+    Transaction& t, const SubmissionFilter& filter, int before, int limit) {
+  return ReadEach(t.Query(SelectSubmissions("", R"sql(
+      (cardinality($1::text[]) = 0 OR
+       owner = ANY ($1::text[] || ARRAY(SELECT account FROM teams WHERE contest = ANY ($2))))
+      AND $3 IN (name, '') AND s.id < $4 ORDER BY s.id DESC LIMIT $5)sql"),
+                          {ArrayOf(filter.owners), ArrayOf(filter.contests),
+                           filter.name, before, limit}),
                   ReadSubmission);
 }
 

@@ -32,9 +32,15 @@ absl::StatusOr<std::string> ReadSubmittedUpload(Transaction& t,
 absl::StatusOr<std::string> ReadSubmittedHash(Transaction& t,
                                               const std::string& id);
 
-// The newest first. With no owner, everybody's.
+struct SubmissionFilter {
+  std::vector<std::string> owners;    // With none, everybody's.
+  std::vector<std::string> contests;  // Whose teams are owners too.
+  std::string name;                   // Of the agent, if it matters.
+};
+
+// The newest first.
 absl::StatusOr<std::vector<api::Submission>> ListSubmissions(
-    Transaction& t, const std::string& owner, int before, int limit);
+    Transaction& t, const SubmissionFilter& filter, int before, int limit);
 
 absl::Status RequireRuntime(Transaction& t, const std::string& id,
                             const std::string& runtime);

@@ -16,7 +16,7 @@ std::string SelectTasks(absl::string_view notices, absl::string_view rest) {
              extract(epoch FROM clock()), name, runtime,
              coalesce(size, 0), coalesce(finished, 0), scheduled, reported, cancelled, damage,
              array_to_string(retired, ' '), )sql",
-                      notices, R"sql(, failed_builds
+                      notices, R"sql(, failed_builds, t.contest
       FROM tasks
       LEFT JOIN tournaments t ON t.id = tournament
       LEFT JOIN submissions s ON s.id = submission
@@ -53,7 +53,8 @@ Task ReadTask(const Row& row) {
           row.Text(20),
           std::move(retired),
           absl::StrSplit(row.Text(22), '\n', absl::SkipEmpty()),
-          row.Int(23)};
+          row.Int(23),
+          row.Text(24)};
 }
 
 absl::StatusOr<std::optional<Task>> OneTask(Transaction& t,

@@ -47,6 +47,7 @@ struct Task {
   std::vector<int> retired;
   std::vector<std::string> notices;
   int failed_builds = 0;
+  std::string contest = {};
 };
 
 absl::Status AddTask(Transaction& t, const std::string& tournament,

@@ -7,7 +7,7 @@ namespace {
 
 std::string Columns() {
   return absl::StrCat("id, title, owner, ", TimeText("created"),
-                      ", state, origin, size, finished");
+                      ", state, origin, size, finished, contest, hidden");
 }
 
 std::string Select(absl::string_view rest) {
@@ -24,6 +24,8 @@ api::Tournament ReadTournament(const Row& row) {
   tournament.set_origin(static_cast<api::Tournament::Origin>(row.Number(5)));
   tournament.set_size(row.Number(6));
   tournament.set_finished(row.Number(7));
+  tournament.set_contest(row.Text(8));
+  tournament.set_hidden(row.Bool(9));
   return tournament;
 }
 
@@ -44,11 +46,13 @@ absl::StatusOr<api::Tournament> AddTournament(Transaction& t,
   ASSIGN_OR_RETURN(
       const Rows rows,
       t.Query(R"sql(
-      INSERT INTO tournaments (owner, title, origin, size, state, request_id, run_file, bytes)
-      VALUES ($1, $2, $3, $4, $5, $6, $7, length($7::bytea)) RETURNING )sql" +
+      INSERT INTO tournaments (owner, title, origin, size, state, contest, hidden, commitment,
+                               request_id, run_file, bytes)
+      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, length($10::bytea)) RETURNING )sql" +
                   Columns(),
               {about.owner(), about.title(), about.origin(), about.size(),
-               about.state(), Blob{tournament.request_id},
+               about.state(), about.contest(), about.hidden() ? 1 : 0,
+               tournament.commitment, Blob{tournament.request_id},
                Blob{tournament.run_file}}));
   for (const std::string& agent : tournament.entrants) {
     RETURN_IF_ERROR(t.Run(
@@ -144,6 +148,26 @@ absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
               "ladder AND tournament < $1 ORDER BY tournament DESC LIMIT $2")),
           {before, limit, agent}),
       ReadTournament);
+}
+
+absl::StatusOr<std::vector<api::Tournament>> ListFinals(
+    Transaction& t, const std::string& contest) {
+  return ReadEach(t.Query(Select(R"sql(
+      WHERE contest = $1 AND origin IN (4, 5) AND state < 3 AND id >= (
+        SELECT CASE WHEN state < 3 THEN id END FROM tournaments
+        WHERE contest = $1 AND origin = 4 ORDER BY id DESC LIMIT 1)
+      ORDER BY id)sql"),
+                          {contest}),
+                  ReadTournament);
+}
+
+absl::StatusOr<std::string> FindCommitment(Transaction& t,
+                                           const std::string& commitment) {
+  ASSIGN_OR_RETURN(const Rows rows,
+                   t.Query("SELECT min(id) FROM tournaments WHERE commitment = "
+                           "$1 AND origin <> 2 AND state > 0",
+                           {commitment}));
+  return rows[0].Text(0);
 }
 
 absl::StatusOr<std::vector<api::Tournament>> FindTournaments(

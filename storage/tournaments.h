@@ -8,9 +8,10 @@
 namespace unoref::storage {
 
 struct NewTournament {
-  api::Tournament about;  // Its owner, title, origin, size and state.
+  api::Tournament about;  // All but its id, time and progress.
   std::string request_id;
   std::string run_file;
+  std::string commitment = {};             // In hex.
   std::vector<std::string> entrants = {};  // The names of this server's agents.
 };
 
@@ -43,6 +44,12 @@ absl::StatusOr<std::optional<report::v1::Report>> ReadReport(
 absl::StatusOr<std::vector<api::Tournament>> ListTournaments(
     Transaction& t, const std::string& agent, bool ladder, int before,
     int limit);
+// As in a Contest.
+absl::StatusOr<std::vector<api::Tournament>> ListFinals(
+    Transaction& t, const std::string& contest);
+// The id of the first that has this commitment, or else "".
+absl::StatusOr<std::string> FindCommitment(Transaction& t,
+                                           const std::string& commitment);
 // Those of the given ids that exist, the newest first.
 absl::StatusOr<std::vector<api::Tournament>> FindTournaments(
     Transaction& t, const std::vector<std::string>& ids);

@@ -5,7 +5,8 @@ namespace {
 
 api::User ReadUser(const Row& row) {
   api::User user;
-  user.set_name(row.Text(0));
+  user.set_name(row.Text(row.Text(3).empty() ? 0 : 3));
+  if (!row.Text(3).empty()) user.set_alias(row.Text(0));
   user.set_worker(row.Bool(1));
   user.set_revoked(row.Bool(2));
   return user;
@@ -13,35 +14,40 @@ api::User ReadUser(const Row& row) {
 
 }  // namespace
 
+absl::Status LockUsers(Transaction& t) {
+  return t.Run("SELECT pg_advisory_xact_lock(hashtext('unoref users'))", {});
+}
+
 absl::StatusOr<bool> AddUser(Transaction& t, const api::User& user,
                              absl::string_view token_hash) {
   return t.Any(R"sql(
-      INSERT INTO users (name, worker, token_hash) VALUES ($1, $2, $3)
-      ON CONFLICT (name) DO UPDATE SET worker = $2, token_hash = $3, revoked = false
-        WHERE users.revoked <> (users.token_hash = $3)
+      INSERT INTO users (name, worker, email, token_hash) VALUES ($1, $2, nullif($3, ''), $4)
+      ON CONFLICT (name) DO UPDATE SET worker = $2, token_hash = $4, revoked = false
+        WHERE users.revoked <> (users.token_hash = $4)
       RETURNING 1)sql",
-               {user.name(), user.worker() ? 1 : 0, Blob{token_hash}});
+               {PublicName(user), user.worker() ? 1 : 0,
+                user.has_alias() ? user.name() : "", Blob{token_hash}});
 }
 
-absl::StatusOr<bool> RevokeUser(Transaction& t, const std::string& name) {
-  return t.Any("UPDATE users SET revoked = true WHERE name = $1 RETURNING 1",
-               {name});
+absl::Status RevokeUser(Transaction& t, const std::string& name) {
+  return t.Run("UPDATE users SET revoked = true WHERE name = $1", {name});
 }
 
 absl::StatusOr<std::optional<api::User>> FindUser(
     Transaction& t, absl::string_view token_hash) {
-  ASSIGN_OR_RETURN(
-      const Rows rows,
-      t.Query("SELECT name, worker, revoked FROM users WHERE token_hash = $1",
-              {Blob{token_hash}}));
+  ASSIGN_OR_RETURN(const Rows rows,
+                   t.Query("SELECT name, worker, revoked, email FROM users "
+                           "WHERE token_hash = $1",
+                           {Blob{token_hash}}));
   return rows.empty() ? std::nullopt : std::optional(ReadUser(rows[0]));
 }
 
 absl::StatusOr<std::vector<api::User>> ListUsers(Transaction& t,
                                                  const std::string& after,
                                                  int limit) {
-  return ReadEach(t.Query("SELECT name, worker, revoked FROM users WHERE name "
-                          "> $1 ORDER BY name LIMIT $2",
+  return ReadEach(t.Query(R"sql(
+      SELECT name, worker, revoked, email FROM users
+      WHERE name > $1 AND name NOT LIKE '%/%' ORDER BY name LIMIT $2)sql",
                           {after, limit}),
                   ReadUser);
 }

@@ -6,14 +6,28 @@ namespace unoref::storage {
 
 inline constexpr const char* kAdministrator = "admin";
 
+// The name that everything in the database and in public knows the user by.
+inline const std::string& PublicName(const api::User& user) {
+  return user.has_alias() ? user.alias() : user.name();
+}
+
+// The contest of a team's account. For any other owner it is empty.
+inline std::string ContestOf(const std::string& owner) {
+  const size_t slash = owner.find('/');
+  return slash == std::string::npos ? "" : owner.substr(0, slash);
+}
+
+// Until the transaction ends, another that adds users waits here.
+absl::Status LockUsers(Transaction& t);
+
 // False if the name has another token, or had this one revoked.
 absl::StatusOr<bool> AddUser(Transaction& t, const api::User& user,
                              absl::string_view token_hash);
-// False if there is no such user.
-absl::StatusOr<bool> RevokeUser(Transaction& t, const std::string& name);
+absl::Status RevokeUser(Transaction& t, const std::string& name);
 
 absl::StatusOr<std::optional<api::User>> FindUser(Transaction& t,
                                                   absl::string_view token_hash);
+// By their public names, and without teams' accounts.
 absl::StatusOr<std::vector<api::User>> ListUsers(Transaction& t,
                                                  const std::string& after,
                                                  int limit);

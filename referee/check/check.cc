@@ -101,17 +101,23 @@ class Findings {
 }  // namespace
 
 absl::StatusOr<CheckReport> CheckAgent(
-    const Spec& spec, const Timing& timing,
+    const Spec& spec, const Timing& timing, const std::optional<Options>& only,
     absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset,
     CoreClaim* claim) {
   Findings report;
+  std::vector<Options> rules;
+  if (only) rules.push_back(*only);
   for (const absl::string_view preset : kPresets) {
+    if (!only) rules.push_back(*Preset(preset));
+  }
+  for (const Options& options : rules) {
     ASSIGN_OR_RETURN(const Descriptor file, MakeMemoryFile());
     const std::string output =
         timing.move_time == Duration::zero() ? "" : file.path();
     ASSIGN_OR_RETURN(const ConformanceResult result,
-                     Examine({spec, output}, *Preset(preset), timing, claim));
-    on_preset(preset, std::ranges::none_of(result.findings, &Finding::fails));
+                     Examine({spec, output}, options, timing, claim));
+    on_preset(DescribeOptions(options),
+              std::ranges::none_of(result.findings, &Finding::fails));
     report.Add(result, output);
     if (result.gave_up) break;
   }

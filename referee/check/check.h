@@ -1,6 +1,7 @@
 // Examines an agent under every preset, and says what it got wrong.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "absl/functional/function_ref.h"
@@ -19,9 +20,10 @@ struct CheckReport {
   int peak_mebibytes;
 };
 
-// With no clock, the agent's output goes to the terminal.
+// With `only`, those rules stand in for the presets. With no clock, the agent's
+// output goes to the terminal.
 absl::StatusOr<CheckReport> CheckAgent(
-    const Spec& spec, const Timing& timing,
+    const Spec& spec, const Timing& timing, const std::optional<Options>& only,
     absl::FunctionRef<void(absl::string_view preset, bool ok)> on_preset,
     CoreClaim* claim = nullptr);
 

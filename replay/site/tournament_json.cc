@@ -55,6 +55,7 @@ Json TournamentJson(const Plan& plan, const Report& report) {
                {"beacon", plan.header.beacon()},
                {"head_to_head", std::move(head_to_head)},
                {"stages", StagesJson(report)}});
+  if (!plan.header.title().empty()) json["title"] = plan.header.title();
   return json;
 }
 

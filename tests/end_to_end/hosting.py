@@ -11,7 +11,10 @@ import grpc
 from harness import UNOREF, background, report, unoref, words
 
 LISTEN = "--listen 127.0.0.1:0 --http 127.0.0.1:0"
-PROTOS = ("unoref.service.v1.service_pb2", "unoref.worker.v1.worker_pb2")
+PROTOS = [
+    f"unoref.{name}_pb2"
+    for name in ("service.v1.service", "service.v1.contest", "worker.v1.worker")
+]
 
 
 class Server:

@@ -41,18 +41,22 @@ def restored(change="", sample=SAMPLE):
         assert not Path("guest/postgres").exists()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_format_of_the_database_opens_whole(version):
     sample = SAMPLE.with_name(f"database-{version}")
     token = (sample / "user.token").read_text().strip()
     shown = json.loads((sample / "routes.json").read_text())
-    with restored(sample=sample) as (server, _):
+    with restored(sample=sample) as (server, host):
         for route, old in shown.items():
             assert keeps(http(server.url + route), old), route
         first = shown["/api/tournaments/1"]
         assert server.verified("1")["seal"] == first["seal"]
         assert server.call("", "GetTournament", tournament="1").summary.seal == first["seal"]
         assert "passes the check" in server.unoref(token, "logs bot").stdout
+        assert (
+            host.sql("SELECT commitment FROM tournaments WHERE id = 1", "restored")
+            == first["commitment"]
+        )
         assert server.report(token, "submissions")["submissions"][-1]["agent"] == "bot@1"
         flags = ("--matches 4 --seed sample", SINGLE)
         again = server.report(token, "run", *flags, agents("bot@1", "builtin:random"))

@@ -241,7 +241,8 @@ def test_every_call_and_route_says_what_each_token_gets(server):
         "GetLadder": ({}, None),
         "ExportTournament": ({"tournament": done}, None),
     }
-    assert set(calls) == set(rpcs())
+    # test_contest.py has the rest.
+    assert set(calls) == {name for name, (_, service) in rpcs().items() if "Contest" not in service}
     for method, (fields, as_other) in calls.items():
         expected = ["UNAUTHENTICATED"] * 3 + [as_other] if as_other else [public] * 4
         codes = [server.code(token, method, **fields) for token in ("", "made-up", revoked, other)]

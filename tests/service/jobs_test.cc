@@ -242,11 +242,13 @@ TEST_F(Jobs, TheLaddersTallyRatesAsItsMatchesWould) {
     }
     FragileFolder folder;
     const RunState run = PlayBuiltin(folder, header, {*FindBot("careful")});
-    Must(db->Transact(
-        [&](Transaction& t) { return AddLadderResults(t, *run.tournament); }));
-    RateLadder(Must(db->Fetch(storage::ReadLadder,
-                              LadderSettings(run.plan->setup.options, seats))),
-               seats, rungs);
+    Must(db->Transact([&](Transaction& t) {
+      return AddLadderResults(t, "", *run.tournament);
+    }));
+    RateLadder(
+        Must(db->Fetch(storage::ReadLadder,
+                       LadderSettings("", run.plan->setup.options, seats))),
+        seats, rungs);
 
     const Ratings exact(run.tournament->outcomes());
     const api::Rung& rung =

@@ -32,13 +32,14 @@ TEST(Outputs, RivalsAndTheLadderCannotPushOutAnOwnersOutput) {
   std::string last;
   for (int i = 0; i < 24; ++i) last = play(i % 2 == 0 ? "ben" : "");
 
-  const auto latest = Must(db->Fetch(storage::ReadLogs, version, ""));
+  const auto latest = Must(db->Fetch(storage::ReadLogs, version, "", false));
   EXPECT_EQ(latest.run_output(), "in " + last);
   EXPECT_EQ(latest.tournaments_size(), 1 + 10 + 10);
-  EXPECT_EQ(Must(db->Fetch(storage::ReadLogs, version, own)).run_output(),
-            "in " + own);
-  EXPECT_TRUE(
-      absl::IsNotFound(db->Fetch(storage::ReadLogs, version, rivals).status()));
+  EXPECT_EQ(
+      Must(db->Fetch(storage::ReadLogs, version, own, false)).run_output(),
+      "in " + own);
+  EXPECT_TRUE(absl::IsNotFound(
+      db->Fetch(storage::ReadLogs, version, rivals, false).status()));
 }
 
 TEST(Versions, TheNumberOfADeletedOneIsNeverUsedAgain) {

@@ -63,7 +63,8 @@ absl::StatusOr<int> Check(const Arguments& arguments) {
   const auto say = [](absl::string_view preset, bool ok) {
     std::cerr << absl::StrFormat("%-10s%s\n", preset, ok ? "ok" : "FAILED");
   };
-  ASSIGN_OR_RETURN(const CheckReport report, CheckAgent(spec, timing, say));
+  ASSIGN_OR_RETURN(const CheckReport report,
+                   CheckAgent(spec, timing, std::nullopt, say));
   const bool json = arguments.Switch("json");
   (json ? std::cerr : std::cout) << report.text;
   if (json) std::cout << Dump(report.json) << "\n";

@@ -12,11 +12,12 @@ namespace {
 absl::StatusOr<int> DeleteOnServer(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const int kind,
                    ParseChoice("kind", arguments.Text("kind"),
-                               {"tournament", "version", "user"}));
+                               {"tournament", "version", "user", "contest"}));
   api::DeleteRequest request;
   *(kind == 0   ? request.mutable_tournament()
     : kind == 1 ? request.mutable_version()
-                : request.mutable_user()) = arguments.Text("which");
+    : kind == 2 ? request.mutable_user()
+                : request.mutable_contest()) = arguments.Text("which");
   request.set_dry_run(arguments.Switch("dry-run"));
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   ASSIGN_OR_RETURN(const auto gone, client->Call<api::DeleteResponse>(request));
@@ -27,6 +28,7 @@ absl::StatusOr<int> DeleteOnServer(const Arguments& arguments) {
   std::cout << (request.dry_run() ? "This would delete " : "Deleted ")
             << Count(gone.bytes(), "byte") << ":\n";
   for (const auto& [label, items] : {std::pair("the user ", &gone.users()),
+                                     {"the contest ", &gone.contests()},
                                      {"versions: ", &gone.versions()},
                                      {"tournaments: ", &gone.tournaments()}}) {
     if (!items->empty())
@@ -49,17 +51,17 @@ absl::StatusOr<int> DeleteOnServer(const Arguments& arguments) {
 }  // namespace
 
 Command DeleteCommand() {
-  return {
-      "delete",
-      "Remove a tournament, a version or a user from a server",
-      {{"kind", Flag::Type::kOperand, "KIND", "tournament, version or user"},
-       {"which", Flag::Type::kOperand, "WHICH",
-        "Its ID, its NAME@VERSION, or its name"},
-       {"dry-run", Flag::Type::kSwitch, "",
-        "Say what would be deleted, and stop"},
-       ServerFlag(),
-       JsonFlag()},
-      DeleteOnServer};
+  return {"delete",
+          "Remove a tournament, version, user or contest from a server",
+          {{"kind", Flag::Type::kOperand, "KIND",
+            "tournament, version, user or contest"},
+           {"which", Flag::Type::kOperand, "WHICH",
+            "Its ID, its NAME@VERSION, or its name"},
+           {"dry-run", Flag::Type::kSwitch, "",
+            "Say what would be deleted, and stop"},
+           ServerFlag(),
+           JsonFlag()},
+          DeleteOnServer};
 }
 
 }  // namespace unoref

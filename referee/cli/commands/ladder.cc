@@ -11,8 +11,10 @@ namespace {
 
 absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
-  ASSIGN_OR_RETURN(const auto ladder, client->Call<api::GetLadderResponse>(
-                                          api::GetLadderRequest()));
+  api::GetLadderRequest request;
+  request.set_contest(arguments.Text("contest"));
+  ASSIGN_OR_RETURN(const auto ladder,
+                   client->Call<api::GetLadderResponse>(request));
   if (arguments.Switch("json")) {
     std::cout << Dump(ToJson(ladder)) << "\n";
     return kDone;
@@ -22,7 +24,8 @@ absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
   for (const api::Rung& rung : ladder.standings()) {
     const bool rated = rung.matches() > 0;
     rows.push_back(
-        {absl::StrCat(rung.rank()), rung.spec(), rung.owner(),
+        {absl::StrCat(rung.rank()), rung.spec(),
+         rung.has_team() ? rung.team() : rung.owner(),
          rated ? Elo(rung.rating()) : "-",
          rated ? Elo(rung.rating_low()) + " to " + Elo(rung.rating_high())
                : "-",
@@ -33,7 +36,10 @@ absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
     std::cout << "\nRules: " << Printable(ladder.rules()) << ", at "
               << ladder.seats() << " seats\n";
   if (!ladder.playing())
-    std::cerr << "This server plays no ladder; that needs serve --ladder.\n";
+    std::cerr
+        << (arguments.Has("contest")
+                ? "This ladder is not being played.\n"
+                : "This server plays no ladder; that needs serve --ladder.\n");
   return kDone;
 }
 
@@ -42,7 +48,10 @@ absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
 Command LadderCommand() {
   return {"ladder",
           "Print the standings of a server's ladder",
-          {ServerFlag(), JsonFlag()},
+          {{"contest", Flag::Type::kText, "NAME",
+            "The contest whose ladder to print", "the server's own"},
+           ServerFlag(),
+           JsonFlag()},
           PrintLadder};
 }
 

@@ -5,55 +5,12 @@
 #include "referee/cli/remote/remote_run.h"
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/parse.h"
-#include "referee/play/tournament/format.h"
 #include "referee/play/tournament/plan.h"
 
 namespace unoref {
 namespace {
 
 using enum Flag::Type;
-
-absl::StatusOr<int> ParseFormat(const std::string& text) {
-  return ParseChoice("format", text, kFormatNames);
-}
-
-absl::StatusOr<stored::Shard> ParseShard(const std::string& text) {
-  const size_t slash = text.find('/');
-  if (slash == std::string::npos) {
-    return BadInput(Quoted(text), " is not I/N, such as 0/4");
-  }
-  ASSIGN_OR_RETURN(const int count,
-                   ParseInt(text.substr(slash + 1), 1, kMaxShards));
-  ASSIGN_OR_RETURN(const int index,
-                   ParseInt(text.substr(0, slash), 0, count - 1));
-  stored::Shard shard;
-  shard.set_index(index);
-  shard.set_count(count);
-  return shard;
-}
-
-absl::Status ReadSchedule(const Arguments& arguments, stored::Schedule& out) {
-  ASSIGN_OR_RETURN(const int format,
-                   arguments.Read("format", "round-robin", ParseFormat));
-  ASSIGN_OR_RETURN(const int seats,
-                   arguments.Int("seats", kMinSeats, kMaxSeats, 0));
-  ASSIGN_OR_RETURN(const int size, arguments.Int("matches", 1, kMaxMatches, 0));
-  ASSIGN_OR_RETURN(const int stages, arguments.Int("stages", 1, kMaxStages, 0));
-  out.set_format(static_cast<stored::Schedule::Format>(format + 1));
-  out.set_seats(seats);
-  out.set_matches(size);
-  out.set_paired(arguments.Switch("paired"));
-  out.set_stages(stages);
-  const Value* shard = arguments.Find("shard");
-  if (shard == nullptr) return absl::OkStatus();
-  ASSIGN_OR_RETURN(*out.mutable_shard(),
-                   At(shard->place, ParseShard(shard->text)));
-  if (arguments.Has("seed") || arguments.Has("secret-file"))
-    return absl::OkStatus();
-  return BadInput(
-      shard->place,
-      ": all shards need the same deals; add --seed or --secret-file");
-}
 
 absl::StatusOr<int> RunTournament(const Arguments& given) {
   ASSIGN_OR_RETURN(const Arguments arguments,
@@ -82,6 +39,8 @@ Command RunCommand() {
        "An agent; repeat for each. SPEC is a bot's folder, builtin:random, "
        "builtin:careful, builtin:search, cmd:COMMAND, HOST:PORT, unix:PATH or "
        "tls://HOST:PORT"},
+      {"title", kText, "TEXT", "What the pages call it",
+       "its format and agents"},
       {"format", kText, "NAME", "round-robin, gauntlet, swiss or knockout",
        "round-robin"},
       {"seats", kNumber, "N", "The seats at a table, from 2 to 10", "2"},
@@ -97,7 +56,7 @@ Command RunCommand() {
       {"server", kText, "ADDRESS",
        "A server to play on, where a SPEC may be NAME[@VERSION]"},
       {"all", kSwitch, "",
-       "Enter the latest version of every agent on the server"},
+       "Enter every agent on the server, as it was last submitted"},
   };
   for (const Flag& flag : PlayFlags()) flags.push_back(flag);
   return {"run", "Play a tournament and print the standings", flags,

@@ -6,9 +6,6 @@ namespace unoref {
 namespace {
 
 absl::StatusOr<int> PrintStandings(const Arguments& arguments) {
-  if (arguments.Switch("csv") && arguments.Switch("json")) {
-    return BadInput("give only one of --csv and --json");
-  }
   ASSIGN_OR_RETURN(RunState state, ReadSoundRun(arguments.Text("folder")));
   PrintSummary(state, arguments.Text("folder"), arguments);
   return kDone;
@@ -19,9 +16,7 @@ absl::StatusOr<int> PrintStandings(const Arguments& arguments) {
 Command StandingsCommand() {
   return {"standings",
           "Print a run's standings, from its log",
-          {RunFolderOperand(),
-           {"csv", Flag::Type::kSwitch, "", "Print a table for a spreadsheet"},
-           JsonFlag()},
+          {RunFolderOperand(), CsvFlag(), JsonFlag()},
           PrintStandings};
 }
 

@@ -44,10 +44,18 @@ absl::StatusOr<int> Submit(const Arguments& arguments) {
   request.set_name(ReadAgentName(arguments, UploadStem(path)));
   request.set_request_id(RandomId());
   request.set_no_wait(true);
+  request.set_contest(arguments.Text("contest"));
+  request.set_team(arguments.Text("team"));
+  if (arguments.Has("contest")) {
+    if (!server.ok() || request.contest().empty())
+      return BadInput("--contest: there is no such contest on this server");
+    arguments.SayUnused("name", "an entry is named after its team");
+  }
   std::cerr << "Sending " << Printable(request.name())
             << " to be built and checked\n";
   ASSIGN_OR_RETURN(auto response,
                    client->Call<api::SubmitAgentResponse>(request));
+  const std::string notice = response.notice();
   if (response.verdict() == response.VERDICT_UNSPECIFIED) {
     const std::string id = response.submission().id();
     std::cerr << "Stored as submission " << Printable(id)
@@ -58,6 +66,10 @@ absl::StatusOr<int> Submit(const Arguments& arguments) {
     }
   }
   std::cerr << PrintableLines(response.output());
+  if (!notice.empty()) {
+    response.set_notice(notice);
+    std::cerr << Printable(notice) << "\n";
+  }
   if (arguments.Switch("json")) {
     std::cout << Dump(ToJson(response)) << "\n";
   } else if (!response.agent().empty()) {
@@ -77,6 +89,9 @@ Command SubmitCommand() {
           {{"path", Flag::Type::kOperand, "DIR",
             "The bot's folder, or a zip or a tar of it"},
            AgentNameFlag(),
+           {"contest", Flag::Type::kText, "NAME",
+            "The contest in which it is your team's entry"},
+           TeamFlag(),
            {"no-wait", Flag::Type::kSwitch, "",
             "Return once it is stored, without the verdict"},
            ServerFlag(),

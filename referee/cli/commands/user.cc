@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "absl/strings/match.h"
 #include "referee/cli/flags/command.h"
 #include "referee/cli/remote/remote.h"
 #include "referee/platform/system/random.h"
@@ -14,7 +15,16 @@ absl::Status AddUsers(Client& client, const Arguments& arguments) {
   api::AddUsersRequest request;
   request.set_request_id(RandomId());
   request.set_worker(arguments.Switch("worker"));
-  for (const Value& name : arguments.All("names")) request.add_names(name.text);
+  for (const Value& name : arguments.All("names")) {
+    for (const char* ending :
+         {".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods"}) {
+      if (absl::EndsWithIgnoreCase(name.text, ending))
+        return BadInput(Quoted(name.text),
+                        " looks like a file; add a roster with: unoref contest "
+                        "enrol CONTEST FILE");
+    }
+    request.add_names(name.text);
+  }
   ASSIGN_OR_RETURN(const auto added,
                    client.Call<api::AddUsersResponse>(request));
   Json json;
@@ -35,11 +45,15 @@ absl::Status AddUsers(Client& client, const Arguments& arguments) {
 absl::Status RevokeUsers(Client& client, const Arguments& arguments) {
   if (!arguments.Has("names"))
     return BadInput("give 1 or more names, as in: unoref user revoke ada");
+  const std::vector<Value>& names = arguments.All("names");
+  api::RevokeUserRequest request;
+  // A server of version 0.1 knows only `name`.
+  for (const Value& name : names)
+    *(names.size() == 1 ? request.mutable_name() : request.add_names()) =
+        name.text;
+  RETURN_IF_ERROR(client.Call<api::RevokeUserResponse>(request).status());
   Json json;
-  for (const Value& name : arguments.All("names")) {
-    api::RevokeUserRequest request;
-    request.set_name(name.text);
-    RETURN_IF_ERROR(client.Call<api::RevokeUserResponse>(request).status());
+  for (const Value& name : names) {
     json["revoked"].push_back(name.text);
     std::cerr << "Revoked the token of " << Printable(name.text) << "\n";
   }
@@ -52,14 +66,14 @@ absl::Status ListUsers(Client& client, const Arguments& arguments) {
                                        client, api::ListUsersRequest()));
   std::vector<std::vector<std::string>> rows;
   for (const api::User& user : all.users()) {
-    rows.push_back({user.name(), user.worker() ? "worker" : "",
+    rows.push_back({user.name(), user.alias(), user.worker() ? "worker" : "",
                     user.revoked() ? "revoked" : ""});
   }
 
   if (arguments.Switch("json")) {
     std::cout << Dump({{"users", ToJson(all)["users"]}}) << "\n";
   } else {
-    PrintTable("lll", rows);
+    PrintTable("llll", rows);
   }
   return absl::OkStatus();
 }
@@ -84,7 +98,7 @@ Command UserCommand() {
           "Make, revoke and list a server's tokens",
           {{"verb", Flag::Type::kOperand, "VERB", "add, revoke or list"},
            {"names", Flag::Type::kOptionalOperands, "NAME",
-            "The users to add or revoke"},
+            "The users to add or revoke, by name or email address"},
            {"worker", Flag::Type::kSwitch, "",
             "Make tokens for `unoref worker`, not for people"},
            ServerFlag(),

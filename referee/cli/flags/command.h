@@ -21,6 +21,11 @@ struct Command {
   std::vector<Flag> flags;
   // Returns the exit status, or an error for `main` to print and map to one.
   absl::StatusOr<int> (*run)(const Arguments& arguments);
+  // In place of `flags` and `run`: commands that follow its name, each named
+  // "NAME VERB".
+  std::vector<Command> verbs = {};
+
+  std::string last_word() const { return name.substr(name.rfind(' ') + 1); }
 };
 
 inline Flag RunFolderOperand() {
@@ -39,6 +44,10 @@ inline Flag OutFlag() {
 
 inline Flag AlwaysJsonFlag() {
   return {"json", Flag::Type::kSwitch, "", "Print JSON, as it does anyway"};
+}
+
+inline Flag CsvFlag() {
+  return {"csv", Flag::Type::kSwitch, "", "Print a table for a spreadsheet"};
 }
 
 inline Flag JsonFlag() {
@@ -75,6 +84,9 @@ Command LadderCommand();
 Command ExportCommand();
 Command ImportCommand();
 Command WorkerCommand();
+Command ContestCommand();
+Command DownloadCommand();
+Command SiteCommand();
 
 struct CommandGroup {
   std::string heading;

@@ -65,7 +65,51 @@ absl::StatusOr<int> RunParsed(const Command& command, const CLI::App& app) {
       arguments.Add(flag.name, {text, flag.typed(), ""});
     }
   }
+  if (arguments.Switch("csv") && arguments.Switch("json"))
+    return BadInput("give only one of --csv and --json");
   return command.run(arguments);
+}
+
+absl::StatusOr<const Command*> FindCommand(
+    const char* noun, const std::string& word,
+    const std::vector<Command>& commands) {
+  std::vector<std::string> names(commands.size());
+  std::ranges::transform(commands, names.begin(), &Command::last_word);
+  ASSIGN_OR_RETURN(
+      const int index,
+      ParseChoice(noun, word,
+                  std::vector<absl::string_view>(names.begin(), names.end())));
+  return &commands[index];
+}
+
+// The first word is the command's own.
+absl::StatusOr<int> RunWords(const Command& command, int argc, char** argv) {
+  if (!command.verbs.empty()) {
+    const std::string word = argc > 1 ? argv[1] : "";
+    if (argc == 1 || word == "--help" || word == "-h" || word == "help") {
+      (argc == 1 ? std::cerr : std::cout) << CommandHelp(command);
+      return argc == 1 ? kBadInput : kDone;
+    }
+    ASSIGN_OR_RETURN(const Command* verb,
+                     FindCommand("verb", word, command.verbs));
+    return RunWords(*verb, argc - 1, argv + 1);
+  }
+  CLI::App app;
+  app.allow_extras();
+  for (const Flag& flag : command.flags) Declare(flag, app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    std::cout << CommandHelp(command);
+    return kDone;
+  } catch (const CLI::ArgumentMismatch& error) {
+    const absl::string_view text = error.what();
+    return BadInput(text.substr(0, text.find(':')),
+                    " needs a value; see unoref ", command.name, " --help");
+  } catch (const CLI::Error& error) {
+    return BadInput(error.what(), "; see unoref ", command.name, " --help");
+  }
+  return RunParsed(command, app);
 }
 
 }  // namespace
@@ -83,42 +127,22 @@ absl::StatusOr<int> Dispatch(const std::vector<CommandGroup>& groups, int argc,
     std::cout << Completions(groups, {argv + 2, argv + argc});
     return kDone;
   }
-  if (first == "help" && argc == 3) {
+  if (first == "help" && argc > 2 && argv[2][0] != '-') {
     std::string help = "--help";
-    std::array words = {argv[0], argv[2], help.data()};
-    return Dispatch(groups, words.size(), words.data());
+    std::vector words(argv + 1, argv + argc);
+    words.push_back(help.data());
+    return Dispatch(groups, std::ssize(words), words.data());
   }
   if (argc == 1 || first == "--help" || first == "-h" || first == "help") {
     (argc == 1 ? std::cerr : std::cout) << ProgramHelp(groups);
     return argc == 1 ? kBadInput : kDone;
   }
-  std::vector<absl::string_view> names;
-  std::vector<const Command*> commands;
-  for (const CommandGroup& group : groups) {
-    for (const Command& command : group.commands) {
-      names.emplace_back(command.name);
-      commands.push_back(&command);
-    }
-  }
-  ASSIGN_OR_RETURN(const int index, ParseChoice("command", first, names));
-  const Command& command = *commands[index];
-
-  CLI::App app;
-  app.allow_extras();
-  for (const Flag& flag : command.flags) Declare(flag, app);
-  try {
-    app.parse(argc - 1, argv + 1);
-  } catch (const CLI::CallForHelp&) {
-    std::cout << CommandHelp(command);
-    return kDone;
-  } catch (const CLI::ArgumentMismatch& error) {
-    const absl::string_view text = error.what();
-    return BadInput(text.substr(0, text.find(':')),
-                    " needs a value; see unoref ", command.name, " --help");
-  } catch (const CLI::Error& error) {
-    return BadInput(error.what(), "; see unoref ", command.name, " --help");
-  }
-  return RunParsed(command, app);
+  std::vector<Command> commands;
+  for (const CommandGroup& group : groups)
+    std::ranges::copy(group.commands, std::back_inserter(commands));
+  ASSIGN_OR_RETURN(const Command* command,
+                   FindCommand("command", first, commands));
+  return RunWords(*command, argc - 1, argv + 1);
 }
 
 }  // namespace unoref

@@ -74,6 +74,30 @@ Candidates CandidatesFor(const Command& command,
   return place < operands.size() ? ChoicesOf(*operands[place]) : Candidates();
 }
 
+Candidates CandidatesAmong(const std::vector<Command>& commands,
+                           const std::vector<std::string>& words) {
+  Candidates names;
+  for (const Command& command : commands) {
+    if (words.size() == 1) {
+      names[command.last_word()] = command.summary;
+    } else if (words[0] == command.last_word()) {
+      return command.verbs.empty()
+                 ? CandidatesFor(command, words)
+                 : CandidatesAmong(command.verbs,
+                                   {words.begin() + 1, words.end()});
+    }
+  }
+  return names;
+}
+
+std::string ListCommands(const std::vector<Command>& commands) {
+  std::string text;
+  for (const Command& command : commands)
+    absl::StrAppendFormat(&text, "  %-13s%s\n", command.last_word(),
+                          command.summary);
+  return text;
+}
+
 }  // namespace
 
 std::string ProgramHelp(const std::vector<CommandGroup>& groups) {
@@ -82,10 +106,7 @@ std::string ProgramHelp(const std::vector<CommandGroup>& groups) {
       "Usage: unoref COMMAND [FLAGS]\n";
   for (const auto& [heading, commands] : groups) {
     absl::StrAppend(&text, "\n", heading, ":\n");
-    for (const Command& command : commands) {
-      absl::StrAppendFormat(&text, "  %-13s%s\n", command.name,
-                            command.summary);
-    }
+    text += ListCommands(commands);
   }
   return text +
          "\n`unoref COMMAND --help` lists a command's flags. To begin:\n"
@@ -94,6 +115,12 @@ std::string ProgramHelp(const std::vector<CommandGroup>& groups) {
 }
 
 std::string CommandHelp(const Command& command) {
+  if (!command.verbs.empty()) {
+    return absl::StrCat(command.summary, "\nUsage: unoref ", command.name,
+                        " VERB [FLAGS]\n\nVerbs:\n",
+                        ListCommands(command.verbs), "\n`unoref ", command.name,
+                        " VERB --help` lists a verb's flags.\n");
+  }
   std::string usage = "Usage: unoref " + command.name + " [FLAGS]";
   std::string operands;
   std::string flags = HelpRow("-h,--help", "Print this help");
@@ -114,15 +141,8 @@ std::string CommandHelp(const Command& command) {
 std::string Completions(const std::vector<CommandGroup>& groups,
                         const std::vector<std::string>& words) {
   Candidates candidates;
-  for (const CommandGroup& group : groups) {
-    for (const Command& command : group.commands) {
-      if (words.size() == 1) {
-        candidates[command.name] = command.summary;
-      } else if (words[0] == command.name) {
-        candidates = CandidatesFor(command, words);
-      }
-    }
-  }
+  for (const CommandGroup& group : groups)
+    candidates.merge(CandidatesAmong(group.commands, words));
   std::string lines;
   for (const auto& [word, description] : candidates) {
     if (!word.starts_with(words.back())) continue;

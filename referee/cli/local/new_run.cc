@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "referee/cli/flags/command.h"
 #include "referee/cli/local/agent_files.h"
 #include "referee/cli/local/entrants.h"
@@ -28,8 +29,16 @@ void PrintDryRun(const Tournament& tournament, bool json) {
   const double each =
       1.0 * tournament.size() * (seats - hero) / (plan.agents() - hero);
   const double margin = ExpectedMargin(plan.agents(), seats, each);
+  std::vector<std::string> agents;
+  for (const stored::Agent& agent : plan.header.agents())
+    agents.push_back(agent.version() > 0
+                         ? agent.spec() + (agent.content_hash().empty()
+                                               ? " (connected)"
+                                               : "")
+                         : agent.name());
   if (json) {
     std::cout << Dump({{"matches", tournament.size()},
+                       {"agents", agents},
                        {"rating_margin", std::round(margin * 10) / 10}})
               << "\n";
     return;
@@ -37,12 +46,13 @@ void PrintDryRun(const Tournament& tournament, bool json) {
   const double gap =
       margin * std::sqrt(2.0 * plan.agents() / (plan.agents() - 1));
   std::cout << absl::StrFormat(
-      "%s\n"
+      "%sAgents      %s\n\n"
       "A typical rating's 95%% interval would be about +/-%.1f Elo%s, so "
       "agents\n"
       "within %.0f Elo could not be told apart. Four times the matches halve "
       "that.\n",
-      DescribeSchedule(tournament), margin,
+      DescribeSchedule(tournament),
+      Wrapped(absl::StrJoin(agents, ", "), 68, std::string(12, ' ')), margin,
       plan.schedule().paired() ? " or less" : "", std::ceil(gap));
 }
 

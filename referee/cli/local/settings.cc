@@ -14,6 +14,7 @@
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/parse.h"
 #include "referee/play/match/driver.h"
+#include "referee/play/tournament/format.h"
 #include "referee/play/tournament/plan.h"
 
 namespace unoref {
@@ -30,6 +31,25 @@ absl::Status ApplyRule(const Value& rule, Options& options) {
                            " is not KEY=VALUE, such as stacking=mixed")
                 : SetOption(options, rule.text.substr(0, equals),
                             rule.text.substr(equals + 1)));
+}
+
+absl::StatusOr<int> ParseFormat(const std::string& text) {
+  return ParseChoice("format", text, kFormatNames);
+}
+
+absl::StatusOr<stored::Shard> ParseShard(const std::string& text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string::npos) {
+    return BadInput(Quoted(text), " is not I/N, such as 0/4");
+  }
+  ASSIGN_OR_RETURN(const int count,
+                   ParseInt(text.substr(slash + 1), 1, kMaxShards));
+  ASSIGN_OR_RETURN(const int index,
+                   ParseInt(text.substr(0, slash), 0, count - 1));
+  stored::Shard shard;
+  shard.set_index(index);
+  shard.set_count(count);
+  return shard;
 }
 
 }  // namespace
@@ -151,6 +171,29 @@ absl::StatusOr<Timing> ReadTiming(const Arguments& arguments, Timing timing) {
   return timing;
 }
 
+absl::Status ReadSchedule(const Arguments& arguments, stored::Schedule& out) {
+  ASSIGN_OR_RETURN(const int format,
+                   arguments.Read("format", "round-robin", ParseFormat));
+  ASSIGN_OR_RETURN(const int seats,
+                   arguments.Int("seats", kMinSeats, kMaxSeats, 0));
+  ASSIGN_OR_RETURN(const int size, arguments.Int("matches", 1, kMaxMatches, 0));
+  ASSIGN_OR_RETURN(const int stages, arguments.Int("stages", 1, kMaxStages, 0));
+  out.set_format(static_cast<stored::Schedule::Format>(format + 1));
+  out.set_seats(seats);
+  out.set_matches(size);
+  out.set_paired(arguments.Switch("paired"));
+  out.set_stages(stages);
+  const Value* shard = arguments.Find("shard");
+  if (shard == nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(*out.mutable_shard(),
+                   At(shard->place, ParseShard(shard->text)));
+  if (arguments.Has("seed") || arguments.Has("secret-file"))
+    return absl::OkStatus();
+  return BadInput(
+      shard->place,
+      ": all shards need the same deals; add --seed or --secret-file");
+}
+
 absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
                                             const std::vector<Value>& agents) {
   RunSettings settings;
@@ -161,6 +204,7 @@ absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
   ASSIGN_OR_RETURN(const Secret secret, ReadSecret(arguments));
   settings.secret = std::string(Bytes(secret));
   settings.beacon = arguments.Text("beacon");
+  settings.title = arguments.Text("title");
   settings.keep_going = arguments.Switch("keep-going");
   settings.sandbox = arguments.Switch("sandbox");
   ASSIGN_OR_RETURN(const Resources resources, ReadResources(arguments));

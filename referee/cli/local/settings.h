@@ -22,6 +22,8 @@ absl::StatusOr<Options> ReadRuleFlags(const Arguments& arguments,
 absl::StatusOr<Timing> ReadTiming(const Arguments& arguments,
                                   Timing timing = kDefaultTiming);
 
+absl::Status ReadSchedule(const Arguments& arguments, stored::Schedule& out);
+
 // Everything but the schedule.
 absl::StatusOr<RunSettings> ReadRunSettings(const Arguments& arguments,
                                             const std::vector<Value>& agents);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "referee/platform/text/csv.h"
 #include "referee/platform/text/display.h"
 #include "replay/results/results.h"
 #include "replay/results/summary_text.h"
@@ -11,29 +12,6 @@
 
 namespace unoref {
 namespace {
-
-std::string CsvCell(const Json& value) {
-  if (!value.is_string()) return Dump(value);
-  // Names and SPECs hold no comma or quote, but a spreadsheet would take one
-  // that starts with a minus for a formula.
-  const auto text = value.get<std::string>();
-  return absl::StartsWith(text, "-") ? "'" + text : text;
-}
-
-std::string Csv(const Json& rows) {
-  std::vector<std::string> cells;
-  for (const auto& column : rows[0].items()) cells.push_back(column.key());
-  std::string csv = absl::StrJoin(cells, ",") + "\r\n";
-  for (const Json& row : rows) {
-    cells.clear();
-    for (const Json& value : row) cells.push_back(CsvCell(value));
-    csv += absl::StrJoin(cells, ",") + "\r\n";
-  }
-  // Excel reads a file as UTF-8 only after a byte order mark.
-  const bool ascii =
-      std::ranges::all_of(csv, [](char c) { return (c & 0x80) == 0; });
-  return ascii ? csv : "\xEF\xBB\xBF" + csv;
-}
 
 std::string NextSteps(const RunState& state, const std::string& folder) {
   const std::string path = Printable(ShellWord(folder));
@@ -51,6 +29,27 @@ std::string NextSteps(const RunState& state, const std::string& folder) {
 }
 
 }  // namespace
+
+std::string Csv(const Json& rows) {
+  if (rows.empty()) return "";
+  std::vector<std::string> cells;
+  for (const auto& column : rows[0].items())
+    cells.push_back(CsvText(column.key()));
+  std::string csv = absl::StrJoin(cells, ",") + "\r\n";
+  for (const Json& row : rows) {
+    cells.clear();
+    for (const Json& value : row) {
+      cells.push_back(value.is_string() ? CsvText(value.get<std::string>())
+                      : value.is_null() ? ""
+                                        : Dump(value));
+    }
+    csv += absl::StrJoin(cells, ",") + "\r\n";
+  }
+  // Excel reads a file as UTF-8 only after a byte order mark.
+  const bool ascii =
+      std::ranges::all_of(csv, [](char c) { return (c & 0x80) == 0; });
+  return ascii ? csv : "\xEF\xBB\xBF" + csv;
+}
 
 void PrintSummary(RunState& state, const std::string& folder,
                   const Arguments& arguments) {

@@ -5,8 +5,12 @@
 
 #include "referee/cli/flags/arguments.h"
 #include "referee/play/tournament/run.h"
+#include "replay/transcript/json.h"
 
 namespace unoref {
+
+// Objects with the same keys, as a table for a spreadsheet.
+std::string Csv(const Json& rows);
 
 // As text, or as the switch "json" or "csv" asks. The state takes no more
 // results afterwards.

@@ -4,7 +4,9 @@
 #include <iostream>
 
 #include "absl/strings/ascii.h"
+#include "referee/agents/source/archive.h"
 #include "referee/cli/local/run_folder.h"
+#include "referee/platform/system/files.h"
 #include "referee/platform/text/display.h"
 #include "referee/play/tournament/names.h"
 #include "replay/transcript/json.h"
@@ -39,6 +41,16 @@ Flag ServerFlag() {
 
 Flag TournamentOperand() {
   return {"id", Flag::Type::kOperand, "ID", "A tournament, from `unoref list`"};
+}
+
+Flag ContestOperand() {
+  return {"contest", Flag::Type::kOperand, "NAME",
+          "A contest, from `unoref contest list`"};
+}
+
+Flag TeamFlag() {
+  return {"team", Flag::Type::kText, "TEAM",
+          "For a contest's staff: the team to act for"};
 }
 
 Flag AgentNameFlag() {
@@ -87,6 +99,32 @@ absl::StatusOr<std::string> ExportTo(Client& client, const std::string& id,
   if (received.ok()) return made.folder().path();
   made.Discard();
   return received;
+}
+
+absl::Status DownloadTo(Client& client, const std::string& agent,
+                        const std::string& path) {
+  if (!IsNewOrEmpty(path))
+    return BadInput(Quoted(path),
+                    " is not an empty folder; choose another with --out");
+  api::DownloadAgentRequest request;
+  request.set_agent(agent);
+  ASSIGN_OR_RETURN(const auto found,
+                   client.Call<api::DownloadAgentResponse>(request));
+  if (found.upload().empty())
+    return BadInput(
+        Quoted(agent),
+        " was connected, not submitted, so the server has no files of it");
+  const TemporaryPath scratch("unoref-download-" + RandomId());
+  ASSIGN_OR_RETURN(const auto folder,
+                   Unpack(found.upload(), scratch.get(), kMaxUploadMebibytes));
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (!error)
+    fs::copy(folder, path,
+             fs::copy_options::recursive | fs::copy_options::copy_symlinks,
+             error);
+  return error ? CannotMake(path, error) : absl::OkStatus();
 }
 
 void PrintRemoteSummary(const api::GetTournamentResponse& result,

@@ -15,6 +15,8 @@ namespace unoref {
 Flag ServerFlag();
 Flag TournamentOperand();
 Flag AgentNameFlag();
+Flag ContestOperand();
+Flag TeamFlag();
 
 // Where `--server` or $UNOREF_SERVER says, with $UNOREF_TOKEN.
 absl::StatusOr<std::unique_ptr<Client>> OpenClient(const Arguments& arguments);
@@ -39,6 +41,10 @@ absl::StatusOr<Response> CallForAll(Client& client, Request request) {
 // the folder. An empty path is runs/<date and time>.
 absl::StatusOr<std::string> ExportTo(Client& client, const std::string& id,
                                      const std::string& path);
+
+// Unpacks a version as a new or empty folder.
+absl::Status DownloadTo(Client& client, const std::string& agent,
+                        const std::string& path);
 
 void PrintRemoteSummary(const api::GetTournamentResponse& result,
                         const Arguments& arguments);

@@ -23,6 +23,25 @@ namespace {
 
 using namespace std::chrono_literals;
 
+absl::StatusOr<int> PrintResult(Client& client, const std::string& id,
+                                const Arguments& arguments) {
+  api::GetTournamentRequest request;
+  request.set_tournament(id);
+  ASSIGN_OR_RETURN(const auto result, client.Call<api::GetTournamentResponse>(
+                                          request, kServerPatience));
+  PrintRemoteSummary(result, arguments);
+  if (!result.summary().complete())
+    return absl::CancelledError("tournament " + id + " was cancelled");
+  if (const Value* out = arguments.Find("out")) {
+    RETURN_IF_ERROR(ExportTo(client, id, out->path()).status());
+  } else {
+    std::cerr << "\nFor its log: unoref export " << Printable(id) << "\n";
+  }
+  return kDone;
+}
+
+}  // namespace
+
 api::CreateTournamentRequest MakeRequest(const stored::Header& header,
                                          const Arguments& arguments) {
   api::CreateTournamentRequest request;
@@ -36,6 +55,7 @@ api::CreateTournamentRequest MakeRequest(const stored::Header& header,
   if (arguments.Has("seed") || arguments.Has("secret-file"))
     request.set_secret(header.secret());
   request.set_beacon(header.beacon());
+  request.set_title(header.title());
   request.set_move_time_micros(header.move_time_micros());
   request.set_start_time_micros(header.start_time_micros());
   request.set_match_time_micros(header.match_time_micros());
@@ -78,24 +98,17 @@ absl::Status Follow(Client& client, const std::string& id) {
   }
 }
 
-absl::StatusOr<int> PrintResult(Client& client, const std::string& id,
-                                const Arguments& arguments) {
-  api::GetTournamentRequest request;
-  request.set_tournament(id);
-  ASSIGN_OR_RETURN(const auto result, client.Call<api::GetTournamentResponse>(
-                                          request, kServerPatience));
-  PrintRemoteSummary(result, arguments);
-  if (!result.summary().complete())
-    return absl::CancelledError("tournament " + id + " was cancelled");
-  if (const Value* out = arguments.Find("out")) {
-    RETURN_IF_ERROR(ExportTo(client, id, out->path()).status());
-  } else {
-    std::cerr << "\nFor its log: unoref export " << Printable(id) << "\n";
-  }
-  return kDone;
+void WarnOfUsedSecret(const Arguments& arguments,
+                      const std::string& tournament) {
+  // A seed is meant to be used again.
+  if (tournament.empty() || !arguments.Has("secret-file")) return;
+  std::cerr << Wrapped("Warning: tournament " + Printable(tournament) +
+                           " had this secret, and a finished tournament's log "
+                           "makes its secret public. A bot may know these "
+                           "deals. For a new one: unoref secret FILE",
+                       80)
+            << "\n";
 }
-
-}  // namespace
 
 bool IsForServer(const Arguments& arguments) {
   if (arguments.Has("server") || arguments.Switch("all")) return true;
@@ -137,10 +150,13 @@ absl::StatusOr<int> RunOnServer(const stored::Header& header,
   ASSIGN_OR_RETURN(const auto client, OpenClient(arguments));
   ASSIGN_OR_RETURN(auto created, client->Call<api::CreateTournamentResponse>(
                                      MakeRequest(header, arguments)));
+  WarnOfUsedSecret(arguments, created.secret_used_in());
   // Any secret will do to describe the schedule.
   created.mutable_header()->set_secret(header.secret());
   ASSIGN_OR_RETURN(const auto plan, Plan::Make(created.header()));
   if (arguments.Switch("dry-run")) {
+    for (const std::string& notice : created.notices())
+      std::cerr << Printable(notice) << "\n";
     PrintDryRun(Tournament(*plan), arguments.Switch("json"));
     return kDone;
   }

@@ -97,6 +97,50 @@ absl::StatusOr<std::chrono::microseconds> ParseDuration(
   return absl::ToChronoMicroseconds(duration);
 }
 
+absl::StatusOr<std::string> ParseDateTime(absl::string_view text) {
+  text = absl::StripAsciiWhitespace(text);
+  const size_t end =
+      std::min(text.find_first_not_of("0123456789:.", 11), text.size());
+  std::string local(text.substr(0, std::min(end, text.find('.'))));
+  if (local.size() > 10) local[10] = 'T';
+  absl::CivilSecond civil;
+  if (!absl::StrContains(local, ':') || local.find('-') != 4 ||
+      !absl::ParseLenientCivilTime(local, &civil)) {
+    return BadInput(
+        Quoted(text),
+        " is not a date and a time, such as 2027-03-01 17:00 Europe/Berlin");
+  }
+  const std::string name(absl::StripAsciiWhitespace(text.substr(end)));
+  absl::TimeZone zone;
+  if (absl::Time shifted; absl::ParseTime("%Ez", name, &shifted, nullptr) &&
+                          !absl::StrContains(name, "infinite")) {
+    zone = absl::FixedTimeZone(-absl::ToUnixSeconds(shifted));
+  } else if (name != "UTC" &&
+             (name.find_first_of(".:") != std::string::npos ||
+              !absl::StrContains(name, '/') || name[0] == '/' ||
+              !absl::LoadTimeZone(name, &zone))) {
+    return BadInput(Quoted(text),
+                    name.empty() ? " has no time zone"
+                                 : " has no time zone that is known here",
+                    "; end it with one such as Europe/Berlin, UTC or +01:00");
+  }
+  if (zone.At(civil).kind != absl::TimeZone::TimeInfo::UNIQUE) {
+    return BadInput(Quoted(text),
+                    " falls in the hour when the clocks change; give an "
+                    "offset, such as +01:00");
+  }
+  return absl::FormatTime(absl::RFC3339_sec, absl::FromCivil(civil, zone),
+                          zone);
+}
+
+absl::Status CheckLine(absl::string_view text, size_t most) {
+  if (text.size() > most)
+    return BadInput(Quoted(text), " has over ", most, " bytes");
+  if (Printable(text) == text) return absl::OkStatus();
+  return BadInput(Quoted(text),
+                  " must be one line of UTF-8, with no control characters");
+}
+
 absl::StatusOr<absl::string_view> WithoutByteOrderMark(absl::string_view text) {
   if (absl::StartsWith(text, "\xFF\xFE") ||
       absl::StartsWith(text, "\xFE\xFF")) {

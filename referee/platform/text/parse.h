@@ -24,6 +24,13 @@ absl::StatusOr<bool> ParseBool(absl::string_view text);
 // Reads a duration with its unit, from zero to one day.
 absl::StatusOr<std::chrono::microseconds> ParseDuration(absl::string_view text);
 
+// Reads "2027-03-01 17:00" with an offset or a zone such as Europe/Berlin after
+// it. Returns RFC 3339 to the second, with the offset that then holds there.
+absl::StatusOr<std::string> ParseDateTime(absl::string_view text);
+
+// Whether it is one printable line of UTF-8, of at most so many bytes.
+absl::Status CheckLine(absl::string_view text, size_t most);
+
 // Drops a UTF-8 byte order mark. Text in UTF-16 is an error that says so.
 absl::StatusOr<absl::string_view> WithoutByteOrderMark(absl::string_view text);
 

@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include <cstdlib>
+
 namespace unoref {
 namespace {
 
@@ -29,6 +31,18 @@ Character FirstCharacter(absl::string_view text) {
       .alphanumeric =
           category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL,
   };
+}
+
+std::string Folded(absl::string_view text) {
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
+      &bytes,
+      static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
+  if (size < 0) return std::string(text);
+  std::string folded(bytes, bytes + size);
+  std::free(bytes);
+  return folded;
 }
 
 size_t DisplayWidth(absl::string_view text) {

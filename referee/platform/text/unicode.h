@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 #include "absl/strings/string_view.h"
 
@@ -17,6 +18,10 @@ struct Character {
 
 // `text` must not be empty.
 Character FirstCharacter(absl::string_view text);
+
+// The same for texts that differ only in letter case, or in how accents are
+// encoded.
+std::string Folded(absl::string_view text);
 
 // The columns that `text` takes in a terminal.
 size_t DisplayWidth(absl::string_view text);

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
@@ -34,6 +35,11 @@ TomlEntry Convert(const std::string& path, const toml::node& node, int depth) {
   } else if (const auto* boolean = node.as_boolean()) {
     entry.type = Type::kBool;
     entry.text = boolean->get() ? "true" : "false";
+  } else if (node.is_date_time() || node.is_date()) {
+    entry.type = Type::kString;
+    std::ostringstream text;
+    text << toml::toml_formatter(node);
+    entry.text = text.str();
   } else if (const auto* array = node.as_array(); array && depth > 0) {
     entry.type = Type::kArray;
     for (const toml::node& item : *array) {

@@ -21,20 +21,6 @@ absl::Status CheckRange(absl::string_view what, int64_t value, int64_t least,
                   most);
 }
 
-absl::StatusOr<Options> ReadRules(const stored::Header& header) {
-  if (header.rules_version() != kRulesVersion) {
-    return absl::UnimplementedError(
-        absl::StrCat("the log follows rules version ", header.rules_version(),
-                     ", but this unoref knows only version ", kRulesVersion,
-                     "; use a newer one"));
-  }
-  Options options;
-  for (const stored::Option& option : header.rules()) {
-    RETURN_IF_ERROR(SetOption(options, option.key(), option.value()));
-  }
-  return options;
-}
-
 absl::Status CheckAgents(const stored::Header& header) {
   const int seats = header.schedule().seats();
   if (header.agents_size() < seats) {
@@ -115,6 +101,20 @@ absl::Status CheckSchedule(const stored::Header& header) {
 
 }  // namespace
 
+absl::StatusOr<Options> ReadRules(const stored::Header& header) {
+  if (header.rules_version() != kRulesVersion) {
+    return absl::UnimplementedError(
+        absl::StrCat("the log follows rules version ", header.rules_version(),
+                     ", but this unoref knows only version ", kRulesVersion,
+                     "; use a newer one"));
+  }
+  Options options;
+  for (const stored::Option& option : header.rules()) {
+    RETURN_IF_ERROR(SetOption(options, option.key(), option.value()));
+  }
+  return options;
+}
+
 absl::StatusOr<std::unique_ptr<const Plan>> Plan::Make(
     const stored::Header& header) {
   constexpr int64_t kDay = int64_t{86'400} * 1'000'000;
@@ -135,6 +135,7 @@ absl::StatusOr<std::unique_ptr<const Plan>> Plan::Make(
       CheckRange("--bot-memory", header.bot_mebibytes(), 0, kMaxBotMebibytes));
   RETURN_IF_ERROR(
       CheckRange("--bot-cores", header.bot_cores(), 0, kMaxBotCores));
+  RETURN_IF_ERROR(At("--title", CheckLine(header.title(), kMaxTitleSize)));
   Secret secret;
   RETURN_IF_ERROR(CheckRange("the secret's size", std::ssize(header.secret()),
                              std::ssize(secret), std::ssize(secret)));

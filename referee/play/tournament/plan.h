@@ -18,6 +18,9 @@ inline constexpr int kMaxFaultLimit = 1'000'000'000;
 inline constexpr int kMaxElo = 2000;
 inline constexpr int kMaxBotMebibytes = 1 << 20;
 inline constexpr int kMaxBotCores = 64;
+inline constexpr int kMaxTitleSize = 400;
+
+absl::StatusOr<Options> ReadRules(const stored::Header& header);
 
 // A header that has been checked, and what follows from it.
 struct Plan {

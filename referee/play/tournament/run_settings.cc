@@ -41,6 +41,7 @@ stored::Header MakeHeader(const RunSettings& settings) {
   header.set_secret(settings.secret.empty() ? std::string(Bytes(FreshSecret()))
                                             : settings.secret);
   header.set_beacon(settings.beacon);
+  header.set_title(settings.title);
   header.set_move_time_micros(settings.timing.move_time / kMicrosecond);
   header.set_start_time_micros(settings.timing.start_time / kMicrosecond);
   header.set_strict(settings.timing.strict);

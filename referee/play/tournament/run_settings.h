@@ -23,6 +23,7 @@ struct RunSettings {
   int fault_limit = 0;
   std::string secret;
   std::string beacon;
+  std::string title;
   bool keep_going = false;
   bool sandbox = false;
   int bot_mebibytes = 0;

@@ -8,11 +8,17 @@
 namespace unoref {
 
 std::vector<Standing> Standings(const Tournament& tournament) {
-  const Ratings ratings(tournament.outcomes());
-  const std::vector<int> progress = tournament.format().Progress();
+  return Standings(Ratings(tournament.outcomes()), tournament.plan().agents(),
+                   tournament.format().Progress(), tournament.matches());
+}
+
+std::vector<Standing> Standings(const Ratings& ratings, int agents,
+                                const std::vector<int>& progress,
+                                int64_t matches) {
+  if (agents == 0) return {};
   std::vector<Standing> rows;
-  rows.reserve(tournament.plan().agents());
-  for (int agent = 0; agent < tournament.plan().agents(); ++agent) {
+  rows.reserve(agents);
+  for (int agent = 0; agent < agents; ++agent) {
     rows.push_back({.agent = agent,
                     .rated = ratings.rated_matches(agent) > 0,
                     // Rounded, so that equal records get equal ratings.
@@ -39,9 +45,9 @@ std::vector<Standing> Standings(const Tournament& tournament) {
     row.close_to_previous = row.rated && above.rated && gap <= margin;
     if (!row.close_to_previous) continue;
     // A margin shrinks with the square root of the number of matches.
-    row.matches_to_separate =
-        gap == 0 ? std::numeric_limits<double>::infinity()
-                 : tournament.matches() * (std::pow(margin / gap, 2) - 1);
+    row.matches_to_separate = gap == 0
+                                  ? std::numeric_limits<double>::infinity()
+                                  : matches * (std::pow(margin / gap, 2) - 1);
   }
   return rows;
 }

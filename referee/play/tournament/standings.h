@@ -21,5 +21,10 @@ struct Standing {
 
 // From first to last.
 std::vector<Standing> Standings(const Tournament& tournament);
+// The same for the first so many of the agents that are rated. `progress` is as
+// a Format gives it.
+std::vector<Standing> Standings(const Ratings& ratings, int agents,
+                                const std::vector<int>& progress,
+                                int64_t matches);
 
 }  // namespace unoref

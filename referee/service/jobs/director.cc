@@ -193,7 +193,8 @@ absl::Status Director::End(const storage::Task& task,
                                             : api::Tournament::STATE_CANCELLED,
                                    folder.bytes(kRunFile), report));
         if (complete && task.ladder)
-          RETURN_IF_ERROR(AddLadderResults(t, *state->tournament));
+          RETURN_IF_ERROR(
+              AddLadderResults(t, task.contest, *state->tournament));
         return true;
       }));
   if (ended) Log(complete ? "completed" : "cancelled", {{"tournament", id}});

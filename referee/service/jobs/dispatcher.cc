@@ -8,6 +8,7 @@
 #include "referee/platform/text/display.h"
 #include "referee/service/jobs/stored_log.h"
 #include "storage/agents.h"
+#include "storage/contests.h"
 #include "storage/submissions.h"
 #include "storage/users.h"
 
@@ -129,6 +130,32 @@ void FillLease(const HostedPlan& hosted, const storage::Task& task,
   lease.set_mebibytes(size_of(agents));
 }
 
+absl::Status FillSubmissionLease(Transaction& t,
+                                 const JobBoard::Settings& settings,
+                                 const storage::Task& task,
+                                 work::Lease& lease) {
+  lease.set_submission(task.submission);
+  lease.set_mebibytes(kSubmissionMebibytes);
+  lease.set_upload_mebibytes(settings.upload_mebibytes);
+  stored::Header& header = *lease.mutable_header();
+  header.set_bot_mebibytes(settings.bot_mebibytes);
+  header.set_bot_cores(settings.bot_cores);
+  stored::Agent& agent = *header.add_agents();
+  agent.set_name(task.name);
+  ASSIGN_OR_RETURN(*agent.mutable_content_hash(),
+                   storage::ReadSubmittedHash(t, task.submission));
+  const std::string name = storage::ContestOf(task.owner);
+  if (name.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const storage::Contest contest,
+                   storage::FindContest(t, name));
+  const api::CreateTournamentRequest& play = contest.settings.tournament();
+  header.set_rules_version(kRulesVersion);
+  *header.mutable_rules() = play.rules();
+  header.set_move_time_micros(play.move_time_micros());
+  header.set_start_time_micros(play.start_time_micros());
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<work::LeaseMatchesResponse> Dispatcher::Lease(
@@ -236,7 +263,8 @@ absl::StatusOr<Scheduler::Task> Dispatcher::Assess(Transaction& t,
                    (*hosted)->IsLentElsewhere(t, board_.settings.server));
   entry.least_mebibytes = (*hosted)->table_mebibytes;
   entry.suits_worker =
-      (!request.builtin_only() || AllBuiltin(header)) &&
+      (!request.builtin_only() ||
+       std::ranges::none_of(header.agents(), IsSubmitted)) &&
       (own_worker || std::ranges::none_of(header.agents(), NeedsOwnWorker)) &&
       !elsewhere && std::ranges::all_of((*hosted)->runtimes, offered) &&
       // A worker of version 0.1 knows neither retired agents nor other caps.
@@ -259,15 +287,7 @@ absl::StatusOr<std::optional<work::Lease>> Dispatcher::Claim(
     FillLease(*hosted, task, *job, request, mebibytes, lease);
     held = job->Slice(0, job->first_match + lease.fixtures_size() - 1);
   } else {
-    lease.set_submission(task.submission);
-    lease.set_mebibytes(kSubmissionMebibytes);
-    lease.mutable_header()->set_bot_mebibytes(board_.settings.bot_mebibytes);
-    lease.mutable_header()->set_bot_cores(board_.settings.bot_cores);
-    stored::Agent& agent = *lease.mutable_header()->add_agents();
-    agent.set_name(task.name);
-    ASSIGN_OR_RETURN(*agent.mutable_content_hash(),
-                     storage::ReadSubmittedHash(t, task.submission));
-    lease.set_upload_mebibytes(board_.settings.upload_mebibytes);
+    RETURN_IF_ERROR(FillSubmissionLease(t, board_.settings, task, lease));
   }
   ASSIGN_OR_RETURN(const int64_t token, request.extend().empty()
                                             ? storage::AddLease(t, task.id)

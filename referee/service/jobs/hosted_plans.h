@@ -12,9 +12,14 @@
 #include "storage/tasks.h"
 namespace unoref {
 
+// Whether a worker needs a sandbox for it.
+inline bool IsSubmitted(const stored::Agent& agent) {
+  return !agent.content_hash().empty();
+}
+
 // Whether only the worker in a server's own process can reach it.
 inline bool NeedsOwnWorker(const stored::Agent& agent) {
-  return !IsBuiltin(agent) && agent.content_hash().empty();
+  return !IsBuiltin(agent) && !IsSubmitted(agent);
 }
 
 // A running tournament's plan, and what it needs of a worker.

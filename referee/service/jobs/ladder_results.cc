@@ -30,11 +30,14 @@ void AddMatches(double count, int first, int second, int second_rank,
 
 }  // namespace
 
-std::string LadderSettings(const Options& options, int seats) {
-  return absl::StrCat(DescribeOptions(options), ", ", seats, " seats");
+std::string LadderSettings(const std::string& contest, const Options& options,
+                           int seats) {
+  return absl::StrCat(contest, contest.empty() ? "" : ": ",
+                      DescribeOptions(options), ", ", seats, " seats");
 }
 
-absl::Status AddLadderResults(Transaction& t, const Tournament& tournament) {
+absl::Status AddLadderResults(Transaction& t, const std::string& contest,
+                              const Tournament& tournament) {
   const Plan& plan = tournament.plan();
   const auto& places = tournament.outcomes().places;
   const int seats = plan.schedule().seats();
@@ -56,7 +59,7 @@ absl::Status AddLadderResults(Transaction& t, const Tournament& tournament) {
   for (auto& [sides, pairing] : pairings) {
     std::tie(pairing.version, pairing.opponent) = sides;
     RETURN_IF_ERROR(storage::AddToLadder(
-        t, LadderSettings(plan.setup.options, seats), pairing));
+        t, LadderSettings(contest, plan.setup.options, seats), pairing));
   }
   return absl::OkStatus();
 }

@@ -9,11 +9,14 @@
 #include "storage/ladder.h"
 namespace unoref {
 
-// "classic, 2 seats". Results count only on the ladder of their own settings.
-std::string LadderSettings(const Options& options, int seats);
+// "classic, 2 seats", after "CONTEST: " if there is one. Results count only on
+// the ladder of their own settings.
+std::string LadderSettings(const std::string& contest, const Options& options,
+                           int seats);
 
 // For a complete tournament.
-absl::Status AddLadderResults(Transaction& t, const Tournament& tournament);
+absl::Status AddLadderResults(Transaction& t, const std::string& contest,
+                              const Tournament& tournament);
 
 // Fills in the rungs, which come with their agents, and sorts them. Its cost
 // depends on the number of pairings, and not of matches.

@@ -180,6 +180,24 @@ MatchResult ListedResults::operator()(const api::Match& match) const {
   return result;
 }
 
+absl::Status ForEachListed(Database& database, const std::string& id,
+                           const Plan& plan,
+                           absl::FunctionRef<void(MatchResult)> visit) {
+  const ListedResults listed(plan);
+  for (int after = 0;;) {
+    ASSIGN_OR_RETURN(const auto lists,
+                     database.Fetch(storage::FindResults, id,
+                                    storage::ChunkAgents(), false, after, 64));
+    if (lists.empty()) return absl::OkStatus();
+    for (const api::ListMatchesResponse& list : lists) {
+      for (const api::Match& match : list.matches()) {
+        visit(listed(match));
+        after = match.match();
+      }
+    }
+  }
+}
+
 Report MakeHostedReport(const RunState& state) {
   return MakePublicReport(state, Standings(*state.tournament));
 }
@@ -191,19 +209,12 @@ absl::StatusOr<std::optional<Report>> LoadReport(Database& database,
   if (!stored || stored->rows_size() == stored->summary().standings_size())
     return stored;
   ASSIGN_OR_RETURN(const RunState state, database.Fetch(LoadRun, id));
-  const ListedResults listed(*state.plan);
   // One that was cancelled for its damaged log shows no results.
-  for (int after = 0; stored->summary().matches() > 0;) {
-    ASSIGN_OR_RETURN(const auto lists,
-                     database.Fetch(storage::FindResults, id,
-                                    storage::ChunkAgents(), false, after, 64));
-    if (lists.empty()) break;
-    for (const api::ListMatchesResponse& list : lists) {
-      for (const api::Match& match : list.matches()) {
-        state.tournament->Record(listed(match));
-        after = match.match();
-      }
-    }
+  if (stored->summary().matches() > 0) {
+    RETURN_IF_ERROR(
+        ForEachListed(database, id, *state.plan, [&](MatchResult result) {
+          state.tournament->Record(std::move(result));
+        }));
   }
   state.tournament->CountStragglers();
   Report report = MakeHostedReport(state);
@@ -219,6 +230,7 @@ absl::StatusOr<storage::NewTournament> DraftTournament(const Plan& plan) {
   RETURN_IF_ERROR(RunFile::Create(folder, plan.header).status());
   storage::NewTournament draft = {
       .about = {}, .request_id = "", .run_file = folder.bytes(kRunFile)};
+  draft.commitment = ToHex(plan.commitment);
   draft.about.set_title(TitleOf(plan));
   draft.about.set_size(Tournament(plan).size());
   draft.about.set_state(api::Tournament::STATE_RUNNING);
@@ -229,6 +241,7 @@ absl::StatusOr<storage::NewTournament> DraftTournament(const Plan& plan) {
 }
 
 std::string TitleOf(const Plan& plan) {
+  if (!plan.header.title().empty()) return plan.header.title();
   const int shown = plan.agents() <= 3 ? plan.agents() - 1 : 2;
   std::vector<std::string> names(shown);
   for (int agent = 0; agent < shown; ++agent) names[agent] = plan.name(agent);

@@ -52,6 +52,11 @@ class ListedResults {
   std::map<std::string, int> numbers_;
 };
 
+// Gives those of all a tournament's stored matches, in order.
+absl::Status ForEachListed(Database& database, const std::string& id,
+                           const Plan& plan,
+                           absl::FunctionRef<void(MatchResult)> visit);
+
 Report MakeHostedReport(const RunState& state);
 
 // Nothing until a server has made the first. One from version 1 of the database
@@ -62,7 +67,7 @@ absl::StatusOr<std::optional<Report>> LoadReport(Database& database,
 // The first part of a tournament's row.
 absl::StatusOr<storage::NewTournament> DraftTournament(const Plan& plan);
 
-// "round-robin: a, b and 4 more"
+// Its own, or else "round-robin: a, b and 4 more".
 std::string TitleOf(const Plan& plan);
 
 }  // namespace unoref

@@ -18,7 +18,7 @@ enum class Access : uint8_t {
   kAdministrator
 };
 
-// `method` is a name from service.proto or worker.proto. One that is not listed
+// `method` is a call of any of the services. One that is not listed
 // here is for the administrator alone.
 inline Access AccessTo(absl::string_view method) {
   using enum Access;
@@ -26,12 +26,13 @@ inline Access AccessTo(absl::string_view method) {
       {kAnybody,
        {"ListAgents", "ListVersions", "ListTournaments", "GetTournament",
         "WatchTournament", "ListMatches", "ListEvents", "GetLadder",
-        "ExportTournament", "GetServer"}},
+        "ExportTournament", "GetServer", "ListContests", "GetContest"}},
       {kAnyToken, {"DownloadAgent"}},
       {kUser,
        {"SubmitAgent", "ConnectAgent", "GetLogs", "CreateTournament",
         "CancelTournament", "ImportTournament", "GetSubmission",
-        "ListSubmissions", "Delete"}},
+        "ListSubmissions", "Delete", "ListEntries", "PickEntry",
+        "StartPractice", "ExtendDeadline", "GetGrades"}},
       {kWorker, {"LeaseMatches", "ReportMatches"}}};
   for (const auto& [access, methods] : kMethods) {
     if (methods.contains(method)) return access;

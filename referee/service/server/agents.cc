@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "referee/agents/sandbox/caps.h"
+#include "referee/game/bots/bots.h"
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/parse.h"
+#include "referee/platform/text/unicode.h"
 #include "referee/play/tournament/names.h"
 #include "replay/site/paging.h"
 #include "storage/outputs.h"
@@ -34,8 +36,24 @@ absl::Status ClaimName(Transaction& t, const Caller& caller,
   if (name == "." || name == "..")
     return BadInput("no address could name an agent ", Quoted(name));
   ASSIGN_OR_RETURN(const std::string owner, storage::LockName(t, name));
-  return owner.empty() ? absl::OkStatus()
-                       : caller.MustOwn(owner, "the agent " + Quoted(name));
+  if (!owner.empty())
+    RETURN_IF_ERROR(caller.MustOwn(owner, "the agent " + Quoted(name)));
+  if (const std::string contest = storage::ContestOf(owner); !contest.empty()) {
+    return BadInput(Quoted(name),
+                    " is a team's entry, and gets versions only from: unoref "
+                    "submit --contest ",
+                    contest);
+  }
+  if (!owner.empty() || caller.administrator()) return absl::OkStatus();
+  if (FindBot(name).ok())
+    return BadInput(Quoted(name),
+                    " is a built-in bot's name; choose another with --name");
+  ASSIGN_OR_RETURN(const UserIndex users, UserIndex::Load(t));
+  const api::User* namesake = users.Find(name);
+  if (namesake == nullptr || Folded(name) == Folded(caller.name))
+    return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      Quoted(name) + " is another user's name; choose another with --name");
 }
 
 absl::StatusOr<storage::Version> Agents::Lend(const Caller& caller,
@@ -90,7 +108,9 @@ absl::StatusOr<api::GetLogsResponse> Agents::Logs(
     const Caller& caller, const api::GetLogsRequest& request) const {
   ASSIGN_OR_RETURN(const storage::Version version, Find(request.agent()));
   RETURN_IF_ERROR(MustOwn(caller, version));
-  return database_.Fetch(storage::ReadLogs, version, request.tournament());
+  return database_.Fetch(
+      storage::ReadLogs, version, request.tournament(),
+      caller.IsStaffOf(storage::ContestOf(version.about.owner())));
 }
 
 absl::StatusOr<api::DownloadAgentResponse> Agents::Download(
@@ -125,7 +145,16 @@ absl::StatusOr<storage::Version> Agents::Find(const std::string& spec) const {
 }
 
 absl::StatusOr<std::vector<storage::Version>> Agents::Latest() const {
-  return database_.Fetch(storage::ListAgents, "", kNoBound);
+  ASSIGN_OR_RETURN(auto versions,
+                   database_.Fetch(storage::ListAgents, "", kNoBound));
+  std::erase_if(versions, [](const storage::Version& version) {
+    return !storage::ContestOf(version.about.owner()).empty();
+  });
+  return versions;
+}
+
+absl::StatusOr<std::vector<storage::Version>> Agents::Submitted() const {
+  return database_.Fetch(storage::ListSubmitted);
 }
 
 absl::StatusOr<api::GetServerResponse> Agents::Resources() const {

@@ -34,8 +34,11 @@ class Agents {
 
   // NAME@VERSION, or NAME for the latest.
   absl::StatusOr<storage::Version> Find(const std::string& spec) const;
-  // The latest version of each, by name, whether or not it is available.
+  // These two list each agent but contests' entries, by name, whether or not it
+  // is available. The first has its latest version, and the second prefers one
+  // that was submitted.
   absl::StatusOr<std::vector<storage::Version>> Latest() const;
+  absl::StatusOr<std::vector<storage::Version>> Submitted() const;
 
   // Why no worker can run submitted agents, if none can.
   absl::Status CheckWorkers() const;

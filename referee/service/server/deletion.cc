@@ -8,8 +8,10 @@
 #include "referee/service/jobs/telemetry.h"
 #include "replay/site/paging.h"
 #include "storage/agents.h"
+#include "storage/contests.h"
 #include "storage/deletion.h"
 #include "storage/ladder.h"
+#include "storage/teams.h"
 
 namespace unoref {
 
@@ -32,6 +34,9 @@ class Deletion {
     RETURN_IF_ERROR(caller_.MustOwn(about.owner(), "tournament " + id));
     ASSIGN_OR_RETURN(const storage::Deletable found,
                      storage::InspectTournament(t_, id));
+    if (about.origin() >= api::Tournament::ORIGIN_FINAL)
+      return BadInput("tournament ", id, " is part of the final of ",
+                      about.contest(), ", and goes only with that contest");
     if (found.running)
       return StillRunning("tournament " + id + " is running", id);
     if (found.shared && !caller_.administrator()) {
@@ -56,12 +61,17 @@ class Deletion {
                      storage::FindVersion(t_, name, number));
     RETURN_IF_ERROR(
         caller_.MustOwn(version.about.owner(), "the agent " + Quoted(name)));
+    ASSIGN_OR_RETURN(const std::string contest,
+                     storage::FindContestNeeding(t_, name, number));
+    if (!contest.empty())
+      return BadInput(spec, " is an entry or a baseline of ", contest,
+                      ", and must stay while it is");
     ASSIGN_OR_RETURN(const auto running, storage::InspectRunningWith(t_, name));
     for (const storage::Deletable& tournament : running) {
       ASSIGN_OR_RETURN(const RunState state, LoadRun(t_, tournament.id));
       if (std::ranges::count(state.plan->header.agents(), version.spec(),
                              &stored::Agent::spec) == 0 ||
-          std::ranges::count(gone_.tournaments(), tournament.id) > 0)
+          removed_.contains(tournament.id))
         continue;
       if (!tournament.ladder)
         return StillRunning(
@@ -77,15 +87,41 @@ class Deletion {
     return absl::OkStatus();
   }
 
-  absl::Status OfUser(const std::string& name) {
+  absl::Status OfUser(const std::string& given) {
     if (!caller_.administrator())
       return absl::PermissionDeniedError(
           "only the administrator may delete a user");
-    if (name == storage::kAdministrator)
+    ASSIGN_OR_RETURN(const UserIndex users, UserIndex::Load(t_));
+    ASSIGN_OR_RETURN(const api::User user, users.Get(given));
+    if (user.name() == storage::kAdministrator)
       return BadInput("the administrator cannot be deleted");
+    gone_.add_users(user.name());
+    return OfAccount(storage::PublicName(user));
+  }
+
+  absl::Status OfContest(const std::string& name) {
+    if (!caller_.administrator())
+      return absl::PermissionDeniedError(
+          "only the administrator may delete a contest");
+    RETURN_IF_ERROR(storage::LockContest(t_, name).status());
+    ASSIGN_OR_RETURN(const auto teams, storage::ListTeams(t_, name, ""));
+    ASSIGN_OR_RETURN(const auto tournaments,
+                     storage::InspectTournamentsIn(t_, name));
+    for (const storage::Deletable& tournament : tournaments)
+      RETURN_IF_ERROR(Remove(tournament));
+    RETURN_IF_ERROR(storage::DeleteContest(t_, name));
+    for (const storage::Team& team : teams)
+      RETURN_IF_ERROR(OfAccount(team.account));
+    gone_.add_contests(name);
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status OfAccount(const std::string& name) {
     ASSIGN_OR_RETURN(const auto tournaments,
                      storage::InspectTournamentsOf(t_, name));
     for (const storage::Deletable& tournament : tournaments) {
+      if (removed_.contains(tournament.id)) continue;
       if (tournament.shared && tournament.running)
         return StillRunning(
             name + "'s tournament " + tournament.id + " is running",
@@ -95,12 +131,11 @@ class Deletion {
     }
     ASSIGN_OR_RETURN(const auto versions, storage::ListVersionsOf(t_, name));
     for (const std::string& spec : versions) RETURN_IF_ERROR(OfVersion(spec));
-    gone_.add_users(name);
     return storage::DeleteUser(t_, name);
   }
 
- private:
   absl::Status Remove(const storage::Deletable& tournament) {
+    removed_.insert(tournament.id);
     gone_.add_tournaments(tournament.id);
     gone_.set_bytes(gone_.bytes() + tournament.bytes);
     return dry_run_ ? absl::OkStatus()
@@ -111,6 +146,7 @@ class Deletion {
   const Caller& caller_;
   const bool dry_run_;
   api::DeleteResponse& gone_;
+  std::set<std::string> removed_;  // Tournaments.
 };
 
 }  // namespace
@@ -119,7 +155,7 @@ absl::StatusOr<api::DeleteResponse> Delete(Database& database,
                                            const Caller& caller,
                                            const api::DeleteRequest& request) {
   if (request.target_case() == api::DeleteRequest::TARGET_NOT_SET)
-    return BadInput("name a tournament, a version or a user");
+    return BadInput("name a tournament, a version, a user or a contest");
   api::DeleteResponse gone;
   const absl::Status status = database.Transact([&](Transaction& t) {
     RETURN_IF_ERROR(t.AllowAnHour());
@@ -127,6 +163,7 @@ absl::StatusOr<api::DeleteResponse> Delete(Database& database,
     RETURN_IF_ERROR(
         request.has_tournament() ? deletion.OfTournament(request.tournament())
         : request.has_version()  ? deletion.OfVersion(request.version())
+        : request.has_contest()  ? deletion.OfContest(request.contest())
                                  : deletion.OfUser(request.user()));
     return request.dry_run() ? absl::CancelledError() : absl::OkStatus();
   });

@@ -103,7 +103,7 @@ absl::Status StoreImport(Database& database, const Limits& limits,
 }  // namespace
 
 absl::Status Export(
-    Database& database, const std::string& id,
+    Database& database, const Caller& caller, const std::string& id,
     absl::FunctionRef<bool(const api::ExportTournamentResponse&)> send) {
   api::ExportTournamentResponse response;
   api::FilePart& part = *response.mutable_part();
@@ -119,6 +119,7 @@ absl::Status Export(
       database.Fetch([&](Transaction& t) -> absl::StatusOr<std::string> {
         ASSIGN_OR_RETURN(const api::Tournament about,
                          storage::FindTournament(t, id));
+        RETURN_IF_ERROR(caller.MustSee(about));
         if (about.state() == api::Tournament::STATE_COMPLETE)
           return storage::ReadRunFile(t, id);
         return BadInput("tournament ", id,
@@ -172,6 +173,7 @@ absl::StatusOr<api::ImportTournamentResponse> Import(
   if (size > kMaxPieceSize) return BadInput(kRunFile, " has over 16 MiB");
   RETURN_IF_ERROR(CheckMatchLength(state.plan->setup.options));
   RETURN_IF_ERROR(folder->Read(kRunFile, 0, size, draft.run_file));
+  draft.commitment = ToHex(state.plan->commitment);
   draft.about.set_owner(caller.name);
   draft.about.set_title(TitleOf(*state.plan));
   draft.about.set_origin(api::Tournament::ORIGIN_IMPORT);

@@ -10,7 +10,7 @@
 namespace unoref {
 
 absl::Status Export(
-    Database& database, const std::string& id,
+    Database& database, const Caller& caller, const std::string& id,
     absl::FunctionRef<bool(const api::ExportTournamentResponse&)> send);
 
 // The files pass through a new folder in `scratch`.

@@ -4,8 +4,11 @@
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/unicode.h"
 #include "referee/service/jobs/telemetry.h"
+#include "referee/service/server/contest_entries.h"
+#include "referee/service/server/contest_roster.h"
 #include "referee/service/server/deletion.h"
 #include "referee/service/server/export_import.h"
+#include "unoref/service/v1/contest.grpc.pb.h"
 #include "unoref/service/v1/service.grpc.pb.h"
 #include "unoref/worker/v1/worker.grpc.pb.h"
 
@@ -98,13 +101,13 @@ class UsersCalls final : public api::RefereeService::Service {
   UNARY(GetLogs, s_.agents.Logs(caller, *in))
   UNARY(DownloadAgent, s_.agents.Download(caller, *in))
   UNARY(CreateTournament,
-        s_.tournaments.Create(caller, *in, api::Tournament::ORIGIN_USER))
+        s_.tournaments.Create(caller, *in, {api::Tournament::ORIGIN_USER}))
   UNARY(CancelTournament, s_.tournaments.Cancel(caller, *in))
-  UNARY(ListTournaments, s_.tournaments.List(*in))
-  UNARY(GetTournament, s_.tournaments.Get(*in))
-  UNARY(ListMatches, s_.tournaments.Matches(*in))
-  UNARY(ListEvents, s_.tournaments.Events(*in))
-  UNARY(GetLadder, s_.ladder.Get())
+  UNARY(ListTournaments, s_.tournaments.List(caller, *in))
+  UNARY(GetTournament, s_.tournaments.Get(caller, *in))
+  UNARY(ListMatches, s_.tournaments.Matches(caller, *in))
+  UNARY(ListEvents, s_.tournaments.Events(caller, *in))
+  UNARY(GetLadder, s_.ladder.Get(in->contest()))
   UNARY(GetServer, s_.agents.Resources())
   UNARY(Delete, unoref::Delete(s_.database, caller, *in))
 
@@ -113,8 +116,8 @@ class UsersCalls final : public api::RefereeService::Service {
       grpc::ServerWriter<api::WatchTournamentResponse>* out) override {
     return HandleStream(
         *context, "WatchTournament", kLongReads,
-        [&](const Caller&, Ticket& ticket) {
-          return s_.tournaments.Watch(*in, [&](const auto& news) {
+        [&](const Caller& caller, Ticket& ticket) {
+          return s_.tournaments.Watch(caller, *in, [&](const auto& news) {
             return !s_.stopping &&
                    ticket.Within(kSilence, [&] { return out->Write(news); });
           });
@@ -124,13 +127,15 @@ class UsersCalls final : public api::RefereeService::Service {
   grpc::Status ExportTournament(
       Context* context, const api::ExportTournamentRequest* in,
       grpc::ServerWriter<api::ExportTournamentResponse>* out) override {
-    return HandleStream(
-        *context, "ExportTournament", kLongReads,
-        [&](const Caller&, Ticket& ticket) {
-          return Export(s_.database, in->tournament(), [&](const auto& part) {
-            return ticket.Within(kSilence, [&] { return out->Write(part); });
-          });
-        });
+    return HandleStream(*context, "ExportTournament", kLongReads,
+                        [&](const Caller& caller, Ticket& ticket) {
+                          return Export(s_.database, caller, in->tournament(),
+                                        [&](const auto& part) {
+                                          return ticket.Within(kSilence, [&] {
+                                            return out->Write(part);
+                                          });
+                                        });
+                        });
   }
 
   grpc::Status ImportTournament(
@@ -187,19 +192,38 @@ class UsersCalls final : public api::RefereeService::Service {
       absl::FunctionRef<absl::Status(const Caller&, Ticket&)> answer) {
     return Handle(
         s_, context, method, [&](const Caller& caller) -> absl::Status {
-          // Or callers with no token could use up the places of those with one.
-          const Caller counted =
-              caller.name.empty()
-                  ? s_.users.Identify(Authorization(context)).value_or(caller)
-                  : caller;
           ASSIGN_OR_RETURN(const auto ticket,
-                           s_.calls.Open(counted, limit.kind, limit.most,
+                           s_.calls.Open(caller, limit.kind, limit.most,
                                          [&] { context.TryCancel(); }));
           const absl::Status status = answer(caller, *ticket);
           return ticket->status().ok() ? status : ticket->status();
         });
   }
 
+  unoref::Service& s_;
+};
+
+class ContestCalls final : public api::ContestService::Service {
+ public:
+  explicit ContestCalls(unoref::Service& service) : s_(service) {}
+
+  UNARY(CreateContest, s_.contests.Create(caller, *in))
+  UNARY(AmendContest, s_.contests.Amend(caller, *in))
+  UNARY(ListContests, s_.contests.List())
+  UNARY(GetContest, s_.contests.Get(caller, in->contest()))
+  UNARY(Enrol, unoref::Enrol(s_.database, s_.users, caller, *in))
+  UNARY(SetMember, unoref::SetMember(s_.database, caller, *in))
+  UNARY(ListEntries, unoref::ListEntries(s_.database, caller, in->contest()))
+  UNARY(PickEntry, unoref::PickEntry(s_.database, caller, *in))
+  UNARY(StartPractice,
+        unoref::StartPractice(s_.database, s_.tournaments, caller, *in))
+  UNARY(ExtendDeadline, unoref::ExtendDeadline(s_.database, caller, *in))
+  UNARY(PlayFinal, s_.finals.Play(caller, in->contest()))
+  UNARY(Disqualify, s_.finals.Disqualify(caller, *in))
+  UNARY(PublishResults, s_.finals.Publish(caller, in->contest()))
+  UNARY(GetGrades, s_.finals.Grades(caller, in->contest()))
+
+ private:
   unoref::Service& s_;
 };
 
@@ -225,6 +249,7 @@ class WorkersCalls final : public work::WorkerService::Service {
 std::vector<std::unique_ptr<grpc::Service>> MakeGrpcCalls(Service& service) {
   std::vector<std::unique_ptr<grpc::Service>> calls;
   calls.push_back(std::make_unique<UsersCalls>(service));
+  calls.push_back(std::make_unique<ContestCalls>(service));
   calls.push_back(std::make_unique<WorkersCalls>(service));
   return calls;
 }

@@ -10,7 +10,7 @@
 
 namespace unoref {
 
-// Those of service.proto and of worker.proto.
+// Those of service.proto, contest.proto and worker.proto.
 std::vector<std::unique_ptr<grpc::Service>> MakeGrpcCalls(Service& service);
 
 }  // namespace unoref

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "referee/service/jobs/telemetry.h"
+#include "referee/service/server/contest_entries.h"
 #include "replay/site/paging.h"
 #include "replay/site/routes.h"
 #include "replay/transcript/json.h"
@@ -25,7 +26,10 @@ struct WebCall {
 
 Answer PostAgent(const WebCall& call) {
   api::SubmitAgentRequest request;
-  request.set_name(call.http.path[2]);
+  *(call.http.path[1] == "contests" ? request.mutable_contest()
+                                    : request.mutable_name()) =
+      call.http.path[2];
+  request.set_team(call.http.Text("team"));
   request.set_request_id(call.http.Text("request_id"));
   ASSIGN_OR_RETURN(const bool no_wait, call.http.Switch("no_wait"));
   request.set_no_wait(no_wait);
@@ -36,7 +40,8 @@ Answer PostAgent(const WebCall& call) {
     const auto response = service.submissions.Submit(
         caller, request, [&] { return !service.stopping; });
     Log("upload", {{"user", caller.name},
-                   {"name", request.name()},
+                   {"name", response.ok() ? response->submission().name()
+                                          : request.name()},
                    {"agent", response.ok() ? response->agent() : ""},
                    {"error", std::string(response.status().message())}});
     return AsJson(response);
@@ -68,16 +73,17 @@ Answer GetTournaments(const WebCall& call) {
   ASSIGN_OR_RETURN(const bool ladder, call.http.Switch("ladder"));
   request.set_agent(call.http.Text("agent"));
   request.set_ladder(ladder);
-  return AsJson(call.service.tournaments.List(request));
+  return AsJson(call.service.tournaments.List(call.caller, request));
 }
 
 Answer GetLadder(const WebCall& call) {
-  return AsJson(call.service.ladder.Get());
+  return AsJson(call.service.ladder.Get(
+      call.http.path.size() > 2 ? call.http.path[2] : ""));
 }
 
 Answer GetSubmissions(const WebCall& call) {
-  ASSIGN_OR_RETURN(const auto request,
-                   Paged<api::ListSubmissionsRequest>(call.http));
+  ASSIGN_OR_RETURN(auto request, Paged<api::ListSubmissionsRequest>(call.http));
+  request.set_agent(call.http.Text("agent"));
   return AsJson(call.service.submissions.List(call.caller, request));
 }
 
@@ -91,10 +97,49 @@ Answer GetServer(const WebCall& call) {
   return AsJson(call.service.agents.Resources());
 }
 
+Answer GetContests(const WebCall& call) {
+  return AsJson(call.service.contests.List());
+}
+
+Answer GetContest(const WebCall& call) {
+  return AsJson(call.service.contests.Get(call.caller, call.http.path[2]));
+}
+
+Answer GetEntries(const WebCall& call) {
+  return AsJson(
+      ListEntries(call.service.database, call.caller, call.http.path[2]));
+}
+
+// With the contest, the team and the version that the route names.
+template <typename Request>
+absl::StatusOr<Request> ForVersion(const HttpRequest& http) {
+  Request request;
+  request.set_contest(http.path[2]);
+  request.set_team(http.Text("team"));
+  ASSIGN_OR_RETURN(const int version, http.Int("version", 0, kNoBound, 0));
+  request.set_version(version);
+  return request;
+}
+
+Answer PostPick(const WebCall& call) {
+  ASSIGN_OR_RETURN(const auto request,
+                   ForVersion<api::PickEntryRequest>(call.http));
+  return AsJson(PickEntry(call.service.database, call.caller, request));
+}
+
+Answer PostPractice(const WebCall& call) {
+  ASSIGN_OR_RETURN(auto request,
+                   ForVersion<api::StartPracticeRequest>(call.http));
+  request.set_request_id(call.http.Text("request_id"));
+  request.set_baseline(call.http.Text("baseline"));
+  return AsJson(StartPractice(call.service.database, call.service.tournaments,
+                              call.caller, request));
+}
+
 // The pages, and the routes that `view` has too.
 Answer GetSite(const WebCall& call) {
   const auto find = [&](const std::string& id) {
-    return call.service.tournaments.Open(id);
+    return call.service.tournaments.Open(call.caller, id);
   };
   return Site{{{"service", true}}, find}(call.http);
 }
@@ -105,25 +150,32 @@ struct Route {
 };
 
 absl::StatusOr<Route> FindRoute(const HttpRequest& http) {
+  static const std::map<std::string, Route> kRoutes = {
+      {"GET api/agents", {"ListAgents", GetAgents}},
+      {"GET api/agents/*", {"ListVersions", GetVersions}},
+      {"POST api/agents/*", {"SubmitAgent", PostAgent}},
+      {"GET api/agents/*/logs", {"GetLogs", GetLogs}},
+      {"GET api/contests", {"ListContests", GetContests}},
+      {"GET api/contests/*", {"GetContest", GetContest}},
+      {"GET api/contests/*/entries", {"ListEntries", GetEntries}},
+      {"POST api/contests/*/entry", {"SubmitAgent", PostAgent}},
+      {"GET api/contests/*/ladder", {"GetLadder", GetLadder}},
+      {"POST api/contests/*/pick", {"PickEntry", PostPick}},
+      {"POST api/contests/*/practice", {"StartPractice", PostPractice}},
+      {"GET api/ladder", {"GetLadder", GetLadder}},
+      {"GET api/server", {"GetServer", GetServer}},
+      {"GET api/submissions", {"ListSubmissions", GetSubmissions}},
+      {"GET api/submissions/*", {"GetSubmission", GetSubmission}},
+      {"GET api/tournaments", {"ListTournaments", GetTournaments}}};
   std::vector<std::string> parts = http.path;
-  if (parts.size() > 2 && (parts[1] == "agents" || parts[1] == "submissions"))
-    parts[2] = "*";
-  const std::string path = absl::StrJoin(parts, "/");
-  if (http.is_post) {
-    if (path == "api/agents/*") return Route{"SubmitAgent", PostAgent};
-    return absl::UnimplementedError("POST is only for /api/agents/NAME");
-  }
-  if (path == "api/agents/*/logs") return Route{"GetLogs", GetLogs};
-  if (path == "api/agents/*") return Route{"ListVersions", GetVersions};
-  if (path == "api/agents") return Route{"ListAgents", GetAgents};
-  if (path == "api/tournaments")
-    return Route{"ListTournaments", GetTournaments};
-  if (path == "api/submissions")
-    return Route{"ListSubmissions", GetSubmissions};
-  if (path == "api/submissions/*") return Route{"GetSubmission", GetSubmission};
-  if (path == "api/server") return Route{"GetServer", GetServer};
-  if (path == "api/ladder") return Route{"GetLadder", GetLadder};
-  return Route{"GetTournament", GetSite};
+  if (parts.size() > 2) parts[2] = "*";
+  const auto found = kRoutes.find((http.is_post ? "POST " : "GET ") +
+                                  absl::StrJoin(parts, "/"));
+  if (found != kRoutes.end()) return found->second;
+  if (!http.is_post) return Route{"GetTournament", GetSite};
+  return absl::UnimplementedError(
+      "POST is only for /api/agents/NAME, and a contest's entry, pick and "
+      "practice");
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "referee/service/jobs/collector.h"
+#include "referee/service/server/contest_final.h"
+#include "referee/service/server/contests.h"
 #include "referee/service/server/ladder.h"
 #include "referee/service/server/lent_agents.h"
 #include "referee/service/server/submissions.h"
@@ -38,6 +40,9 @@ struct Service {
   Submissions submissions{board, dispatcher, agents, policy, calls};
   Tournaments tournaments{board, dispatcher, agents, policy};
   Ladder ladder{database, agents, tournaments, policy};
+  ContestResults results{database};
+  Contests contests{database, agents, results, policy};
+  Finals finals{board, agents, results, policy};
   std::atomic<bool> healthy = true;
   std::atomic<bool> stopping = false;
 };

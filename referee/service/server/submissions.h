@@ -26,8 +26,9 @@ class Submissions {
       const Caller& caller, const api::ListSubmissionsRequest& request) const;
 
  private:
-  absl::StatusOr<api::Submission> Store(
-      const Caller& caller, const api::SubmitAgentRequest& request) const;
+  absl::StatusOr<api::Submission> Store(const Caller& caller,
+                                        const api::SubmitAgentRequest& request,
+                                        std::string& notice) const;
   void ShowPlace(api::Submission& submission) const;
 
   JobBoard& board_;

@@ -52,7 +52,12 @@ absl::StatusOr<std::string> Resolve(const Caller& caller, const Agents& agents,
   if (text.find_first_of(":/") == std::string::npos) {
     ASSIGN_OR_RETURN(const storage::Version version, agents.Find(text));
     RETURN_IF_ERROR(entry.Enter(version, agent));
-    return version.about.name();
+    const std::string& name = version.about.name();
+    if (storage::ContestOf(version.about.owner()).empty()) return name;
+    // Or its rivals could play the final beforehand.
+    RETURN_IF_ERROR(
+        caller.MustOwn(version.about.owner(), "the entry " + Quoted(name)));
+    return name.substr(name.find('.') + 1);
   }
   const bool builtin = absl::StartsWithIgnoreCase(text, "builtin:");
   if (absl::StartsWithIgnoreCase(text, "cmd:") ||
@@ -96,10 +101,10 @@ absl::StatusOr<AgentList> ResolveAll(
     *entered.Add() = std::move(agent);
   }
   if (request.all()) {
-    ASSIGN_OR_RETURN(const auto versions, agents.Latest());
+    ASSIGN_OR_RETURN(const auto versions, agents.Submitted());
     for (const storage::Version& version : versions) {
       if (specs.contains(version.spec())) continue;
-      if (version.about.lent() && version.server.empty()) continue;
+
       stored::Agent agent;
       if (absl::Status status = entry.Enter(version, agent); !status.ok()) {
         if (!version.about.lent()) return status;
@@ -119,6 +124,8 @@ absl::StatusOr<AgentList> ResolveAll(
   return entered;
 }
 
+}  // namespace
+
 absl::StatusOr<Options> ReadOptions(
     const api::CreateTournamentRequest& request) {
   ASSIGN_OR_RETURN(
@@ -131,9 +138,7 @@ absl::StatusOr<Options> ReadOptions(
   return options;
 }
 
-}  // namespace
-
-absl::StatusOr<RunSettings> ReadRequest(
+absl::StatusOr<std::unique_ptr<const Plan>> ReadRequest(
     const Caller& caller, const api::CreateTournamentRequest& request,
     const Agents& agents, const Policy& policy,
     std::vector<std::string>& notices) {
@@ -181,8 +186,9 @@ absl::StatusOr<RunSettings> ReadRequest(
   settings.fault_limit = request.fault_limit();
   settings.secret = request.secret();
   settings.beacon = request.beacon();
+  settings.title = request.title();
   settings.keep_going = true;
-  return settings;
+  return Plan::Make(MakeHeader(settings));
 }
 
 }  // namespace unoref

@@ -14,6 +14,7 @@
 #include "replay/results/summary_text.h"
 #include "replay/site/paging.h"
 #include "replay/site/tournament_json.h"
+#include "storage/contests.h"
 #include "storage/ladder.h"
 
 namespace unoref {
@@ -65,17 +66,17 @@ class EventPage final : public TableObserver {
 
 absl::StatusOr<Created> Tournaments::Create(
     const Caller& caller, const api::CreateTournamentRequest& request,
-    api::Tournament::Origin origin) {
+    const Purpose& purpose) {
   ASSIGN_OR_RETURN(const std::string id, RequestId(request.request_id()));
-
-  if (auto found = database_.Fetch(Repeat, caller, id);
+  const Caller owner = purpose.team.empty() ? caller : Caller{purpose.team};
+  if (auto found = database_.Fetch(Repeat, owner, id);
       !absl::IsNotFound(found.status()))
     return found;
+
   std::vector<std::string> notices;
-  ASSIGN_OR_RETURN(const RunSettings settings,
+  ASSIGN_OR_RETURN(const auto plan,
                    ReadRequest(caller, request, agents_, policy_, notices));
-  const stored::Header header = MakeHeader(settings);
-  ASSIGN_OR_RETURN(const auto plan, Plan::Make(header));
+  const stored::Header& header = plan->header;
   const auto is_address = [](const stored::Agent& agent) {
     return NeedsOwnWorker(agent) && agent.version() == 0;
   };
@@ -84,32 +85,42 @@ absl::StatusOr<Created> Tournaments::Create(
     return BadInput(
         "this server has --no-worker, so it cannot reach an address");
   Created response = Settled(*plan);
+  response.mutable_notices()->Add(notices.begin(), notices.end());
+  if (!request.secret().empty()) {
+    ASSIGN_OR_RETURN(
+        *response.mutable_secret_used_in(),
+        database_.Fetch(storage::FindCommitment, response.commitment()));
+  }
   if (request.dry_run()) return response;
   ASSIGN_OR_RETURN(storage::NewTournament draft, DraftTournament(*plan));
   draft.request_id = id;
-  draft.about.set_owner(caller.name);
-  draft.about.set_origin(origin);
+  draft.about.set_owner(owner.name);
+  draft.about.set_origin(purpose.origin);
+  draft.about.set_contest(purpose.contest);
   const auto added =
       database_.Fetch([&](Transaction& t) -> absl::StatusOr<api::Tournament> {
         RETURN_IF_ERROR(policy_.limits.Check(
-            t, caller, std::ssize(draft.run_file), draft.about.size()));
+            t, owner, std::ssize(draft.run_file), draft.about.size()));
         ASSIGN_OR_RETURN(api::Tournament about,
                          storage::AddTournament(t, draft));
         RETURN_IF_ERROR(storage::AddTask(t, about.id(), notices));
         for (const stored::Agent& agent : header.agents()) {
-          if (origin != api::Tournament::ORIGIN_LADDER || agent.version() == 0)
+          if (purpose.origin != api::Tournament::ORIGIN_LADDER ||
+              agent.version() == 0)
             continue;
           RETURN_IF_ERROR(storage::CountEntered(
-              t, LadderSettings(settings.options, plan->schedule().seats()),
+              t,
+              LadderSettings(purpose.contest, plan->setup.options,
+                             plan->schedule().seats()),
               agent.spec(), about.size()));
         }
         return about;
       });
   if (absl::IsAlreadyExists(added.status()))
-    return database_.Fetch(Repeat, caller, id);
+    return database_.Fetch(Repeat, owner, id);
   ASSIGN_OR_RETURN(*response.mutable_tournament(), added);
   Log("created", {{"tournament", added->id()},
-                  {"owner", caller.name},
+                  {"owner", owner.name},
                   {"matches", added->size()}});
   board_.tasks_changed.Notify();
   return response;
@@ -117,12 +128,18 @@ absl::StatusOr<Created> Tournaments::Create(
 
 absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
     const Caller& caller, const api::CancelTournamentRequest& request) {
-  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
+  ASSIGN_OR_RETURN(const api::Tournament about,
+                   Find(caller, request.tournament()));
   RETURN_IF_ERROR(caller.MustOwn(about.owner(), "tournament " + about.id()));
   RETURN_IF_ERROR(database_.Transact([&](Transaction& t) -> absl::Status {
     ASSIGN_OR_RETURN(auto task, storage::FindTask(t, about.id()));
     ASSIGN_OR_RETURN(task, storage::LockTask(t, task ? task->id : 0));
     if (!task) return absl::OkStatus();
+    if (about.origin() >= api::Tournament::ORIGIN_FINAL && !task->cancelled) {
+      RETURN_IF_ERROR(storage::AddAct(
+          t, about.contest(), caller.name,
+          "Tournament " + about.id() + " is cancelled, and does not count."));
+    }
     RETURN_IF_ERROR(CancelTask(t, *task));
     return storage::UpdateTask(t, *task);
   }));
@@ -131,7 +148,7 @@ absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
   for (const auto deadline = std::chrono::steady_clock::now() + kDirectorsTime;
        std::chrono::steady_clock::now() < deadline;) {
     const int64_t seen = board_.task_ended.count();
-    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(about.id()));
+    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(caller, about.id()));
     if (response.tournament().state() != api::Tournament::STATE_RUNNING)
       return response;
     board_.task_ended.Await(seen, std::chrono::milliseconds(100));
@@ -141,7 +158,7 @@ absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
 }
 
 absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
-    const api::ListTournamentsRequest& request) {
+    const Caller& caller, const api::ListTournamentsRequest& request) {
   ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
   ASSIGN_OR_RETURN(const int before,
                    PageNumber(request.page_token(), kNoBound));
@@ -149,16 +166,18 @@ absl::StatusOr<api::ListTournamentsResponse> Tournaments::List(
                    database_.Fetch(storage::ListTournaments, request.agent(),
                                    request.ladder(), before, size));
   api::ListTournamentsResponse response;
-  for (const api::Tournament& about : found)
-    ShowPlace(*response.add_tournaments() = about);
+  for (const api::Tournament& about : found) {
+    if (caller.MaySee(about)) ShowPlace(*response.add_tournaments() = about);
+  }
   if (std::ssize(found) == size)
     response.set_next_page_token(found.back().id());
   return response;
 }
 
 absl::StatusOr<api::GetTournamentResponse> Tournaments::Get(
-    const api::GetTournamentRequest& request) {
-  ASSIGN_OR_RETURN(const api::Tournament about, Find(request.tournament()));
+    const Caller& caller, const api::GetTournamentRequest& request) {
+  ASSIGN_OR_RETURN(const api::Tournament about,
+                   Find(caller, request.tournament()));
   ASSIGN_OR_RETURN(const Report report, Results(about.id()));
   api::GetTournamentResponse response;
   *response.mutable_tournament() = about;
@@ -171,7 +190,7 @@ absl::StatusOr<api::GetTournamentResponse> Tournaments::Get(
 }
 
 absl::Status Tournaments::Watch(
-    const api::WatchTournamentRequest& request,
+    const Caller& caller, const api::WatchTournamentRequest& request,
     absl::FunctionRef<bool(const api::WatchTournamentResponse&)> send) {
   size_t told = 0;
   const std::string& id = request.tournament();
@@ -179,7 +198,7 @@ absl::Status Tournaments::Watch(
     const int64_t seen = board_.task_ended.count();
     api::WatchTournamentResponse response;
     ASSIGN_OR_RETURN(const auto task, database_.Fetch(storage::FindTask, id));
-    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(id));
+    ASSIGN_OR_RETURN(*response.mutable_tournament(), Find(caller, id));
     const bool running =
         response.tournament().state() == api::Tournament::STATE_RUNNING;
     std::vector<std::string> notices =
@@ -199,17 +218,17 @@ absl::Status Tournaments::Watch(
 }
 
 absl::StatusOr<api::ListMatchesResponse> Tournaments::Matches(
-    const api::ListMatchesRequest& request) {
-  ASSIGN_OR_RETURN(const auto reader, Open(request.tournament()));
+    const Caller& caller, const api::ListMatchesRequest& request) {
+  ASSIGN_OR_RETURN(const auto reader, Open(caller, request.tournament()));
   return ListMatches(*reader, request);
 }
 
 absl::StatusOr<api::ListEventsResponse> Tournaments::Events(
-    const api::ListEventsRequest& request) {
+    const Caller& caller, const api::ListEventsRequest& request) {
   ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
   ASSIGN_OR_RETURN(const int after, PageNumber(request.page_token(), 0));
   if (request.match() < 1) return NoSuchMatch(request.match());
-  ASSIGN_OR_RETURN(const auto reader, Open(request.tournament()));
+  ASSIGN_OR_RETURN(const auto reader, Open(caller, request.tournament()));
   ASSIGN_OR_RETURN(const auto folder, reader->FolderOf(request.match()));
   EventPage page(after, size);
   RETURN_IF_ERROR(
@@ -218,10 +237,12 @@ absl::StatusOr<api::ListEventsResponse> Tournaments::Events(
 }
 
 absl::StatusOr<std::shared_ptr<TournamentReader>> Tournaments::Open(
-    const std::string& id) {
+    const Caller& caller, const std::string& id) {
+  RETURN_IF_ERROR(Find(caller, id).status());
   return OpenDatabaseReader(
-      database_, id, [this, id](const Plan& plan) -> absl::StatusOr<Json> {
-        ASSIGN_OR_RETURN(const api::Tournament about, Find(id));
+      database_, id,
+      [this, caller, id](const Plan& plan) -> absl::StatusOr<Json> {
+        ASSIGN_OR_RETURN(const api::Tournament about, Find(caller, id));
         ASSIGN_OR_RETURN(const Report report, Results(id));
         Json json = ToJson(about);
         json.update(TournamentJson(plan, report));
@@ -231,9 +252,11 @@ absl::StatusOr<std::shared_ptr<TournamentReader>> Tournaments::Open(
       });
 }
 
-absl::StatusOr<api::Tournament> Tournaments::Find(const std::string& id) const {
+absl::StatusOr<api::Tournament> Tournaments::Find(const Caller& caller,
+                                                  const std::string& id) const {
   ASSIGN_OR_RETURN(api::Tournament about,
                    database_.Fetch(storage::FindTournament, id));
+  RETURN_IF_ERROR(caller.MustSee(about));
   ShowPlace(about);
   return about;
 }

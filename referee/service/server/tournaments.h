@@ -19,30 +19,38 @@ class Tournaments {
         agents_(agents),
         policy_(policy) {}
 
+  struct Purpose {
+    api::Tournament::Origin origin;
+    std::string contest = {};
+    std::string team = {};  // The account that owns it, in place of the caller.
+  };
+
   absl::StatusOr<api::CreateTournamentResponse> Create(
       const Caller& caller, const api::CreateTournamentRequest& request,
-      api::Tournament::Origin origin);
+      const Purpose& purpose);
   absl::StatusOr<api::CancelTournamentResponse> Cancel(
       const Caller& caller, const api::CancelTournamentRequest& request);
 
   absl::StatusOr<api::ListTournamentsResponse> List(
-      const api::ListTournamentsRequest& request);
+      const Caller& caller, const api::ListTournamentsRequest& request);
   absl::StatusOr<api::GetTournamentResponse> Get(
-      const api::GetTournamentRequest& request);
+      const Caller& caller, const api::GetTournamentRequest& request);
   // Sends at least once a second, until the tournament is over or `send` fails.
   absl::Status Watch(
-      const api::WatchTournamentRequest& request,
+      const Caller& caller, const api::WatchTournamentRequest& request,
       absl::FunctionRef<bool(const api::WatchTournamentResponse&)> send);
   absl::StatusOr<api::ListMatchesResponse> Matches(
-      const api::ListMatchesRequest& request);
+      const Caller& caller, const api::ListMatchesRequest& request);
   absl::StatusOr<api::ListEventsResponse> Events(
-      const api::ListEventsRequest& request);
+      const Caller& caller, const api::ListEventsRequest& request);
 
   // For the pages.
-  absl::StatusOr<std::shared_ptr<TournamentReader>> Open(const std::string& id);
+  absl::StatusOr<std::shared_ptr<TournamentReader>> Open(const Caller& caller,
+                                                         const std::string& id);
 
  private:
-  absl::StatusOr<api::Tournament> Find(const std::string& id) const;
+  absl::StatusOr<api::Tournament> Find(const Caller& caller,
+                                       const std::string& id) const;
   void ShowPlace(api::Tournament& about) const;
   absl::StatusOr<Report> Results(const std::string& id) const;
 

@@ -5,9 +5,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "referee/platform/text/display.h"
+#include "referee/platform/text/unicode.h"
 #include "referee/play/tournament/names.h"
 #include "referee/service/protocol/messages.h"
 #include "replay/site/paging.h"
+#include "storage/teams.h"
 
 namespace unoref {
 namespace {
@@ -37,9 +39,31 @@ absl::Status CheckAccess(const Caller& caller, Access access) {
 
 }  // namespace
 
+bool Caller::IsStaffOf(const std::string& contest) const {
+  return administrator() ||
+         (teams.contains(contest) && teams.at(contest).empty());
+}
+
+absl::Status Caller::MustBeStaffOf(const std::string& contest) const {
+  if (IsStaffOf(contest)) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      "only the organiser and the assistants of " + Quoted(contest) +
+      " may do that");
+}
+
+absl::Status Caller::MustSee(const api::Tournament& about) const {
+  if (MaySee(about)) return absl::OkStatus();
+  return absl::PermissionDeniedError(absl::StrCat(
+      "tournament ", about.id(), " is hidden until the results of ",
+      about.contest(), " are published"));
+}
+
 absl::Status Caller::MustOwn(const std::string& owner,
                              const std::string& what) const {
-  if (administrator() || name == owner) return absl::OkStatus();
+  const std::string contest = storage::ContestOf(owner);
+  if (name == owner || IsStaffOf(contest) ||
+      (teams.contains(contest) && teams.at(contest) == owner))
+    return absl::OkStatus();
   return absl::PermissionDeniedError(absl::StrCat(
       what, " belongs to ", owner.empty() ? "a deleted user" : owner,
       ", not to ", name));
@@ -88,8 +112,10 @@ Users::Users(Database& database, const std::string& administrator_token)
 absl::StatusOr<Caller> Users::Admit(absl::string_view authorization,
                                     absl::string_view method) const {
   const Access access = AccessTo(method);
-  if (access == Access::kAnybody) return Caller{};
-  ASSIGN_OR_RETURN(Caller caller, Identify(authorization));
+  absl::StatusOr<Caller> identified = Identify(authorization);
+  if (access == Access::kAnybody)
+    return absl::IsUnauthenticated(identified.status()) ? Caller{} : identified;
+  ASSIGN_OR_RETURN(Caller caller, std::move(identified));
   if (!caller.administrator()) RETURN_IF_ERROR(CheckAccess(caller, access));
   return caller;
 }
@@ -102,14 +128,44 @@ absl::StatusOr<Caller> Users::Identify(absl::string_view authorization) const {
   const Hash hash =
       HashToken(absl::StripAsciiWhitespace(authorization.substr(7)));
   if (hash == administrator_hash_) return Caller{storage::kAdministrator};
-  ASSIGN_OR_RETURN(const auto user,
-                   database_.Fetch(storage::FindUser, Bytes(hash)));
-  if (!user || user->revoked()) {
-    return absl::UnauthenticatedError(
-        absl::StrCat("the token is ", user ? "revoked" : "unknown",
-                     "; ask the administrator for a new one"));
-  }
-  return Caller{user->name(), user->worker()};
+  return database_.Fetch([&](Transaction& t) -> absl::StatusOr<Caller> {
+    ASSIGN_OR_RETURN(const auto user, storage::FindUser(t, Bytes(hash)));
+    if (!user || user->revoked()) {
+      return absl::UnauthenticatedError(
+          absl::StrCat("the token is ", user ? "revoked" : "unknown",
+                       "; ask the administrator for a new one"));
+    }
+    Caller caller = {storage::PublicName(*user), user->worker()};
+    ASSIGN_OR_RETURN(caller.teams, storage::ListMemberships(t, caller.name));
+    return caller;
+  });
+}
+
+absl::StatusOr<api::User> Users::Provide(Transaction& t, UserIndex& index,
+                                         const api::User& wanted,
+                                         absl::string_view salt,
+                                         bool renew) const {
+  const api::User* known = index.Find(wanted.name());
+  api::User user = known == nullptr ? wanted : *known;
+  if (user.revoked() && !renew) return user;
+  while (known == nullptr && absl::StrContains(user.name(), '@') &&
+         (!user.has_alias() || index.Find(user.alias()) != nullptr))
+    user.set_alias("user-" + RandomId().substr(0, 6));
+  const std::string token = ToHex(Hasher("new token")
+                                      .Add(key_)
+                                      .AddNumber(salt.size())
+                                      .Add(salt)
+                                      .Add(storage::PublicName(user))
+                                      .Finish());
+  api::User changed = user;
+  changed.set_worker(wanted.worker());
+  changed.clear_revoked();
+  ASSIGN_OR_RETURN(const bool added,
+                   storage::AddUser(t, changed, Bytes(HashToken(token))));
+  if (!added) return user;
+  index.Add(changed);
+  changed.set_token(token);
+  return changed;
 }
 
 absl::StatusOr<api::AddUsersResponse> Users::Add(
@@ -119,49 +175,55 @@ absl::StatusOr<api::AddUsersResponse> Users::Add(
     return BadInput("give 1 to ", WithCommas(kMaxUsersAtOnce),
                     " names, as in: unoref user add ada");
   }
-  api::AddUsersResponse response;
   std::set<std::string> names;
   for (const std::string& name : request.names()) {
-    RETURN_IF_ERROR(CheckName(name, "a user"));
-    if (!names.insert(name).second)
+    RETURN_IF_ERROR(CheckUserName(name));
+    if (!names.insert(Folded(name)).second)
       return BadInput(Quoted(name), " is given twice");
-    api::User& user = *response.add_users();
-    user.set_name(name);
-    user.set_worker(request.worker());
-    user.set_token(ToHex(Hasher("new token")
-                             .Add(key_)
-                             .AddNumber(id.size())
-                             .Add(id)
-                             .Add(name)
-                             .Finish()));
   }
-  RETURN_IF_ERROR(database_.Transact([&](Transaction& t) -> absl::Status {
-    for (const api::User& user : response.users()) {
-      ASSIGN_OR_RETURN(
-          const bool added,
-          storage::AddUser(t, user, Bytes(HashToken(user.token()))));
-      if (added) continue;
-      return absl::AlreadyExistsError(absl::StrCat(
-          "there is a user ", Quoted(user.name()),
-          " already, so none was added; for a new token, revoke it first"));
+  return database_.Fetch([&](Transaction& t)
+                             -> absl::StatusOr<api::AddUsersResponse> {
+    RETURN_IF_ERROR(storage::LockUsers(t));
+    ASSIGN_OR_RETURN(UserIndex index, UserIndex::Load(t));
+    api::AddUsersResponse response;
+    for (const std::string& name : request.names()) {
+      api::User user;
+      user.set_name(name);
+      user.set_worker(request.worker());
+      ASSIGN_OR_RETURN(user, Provide(t, index, user, id, /*renew=*/true));
+      if (!user.has_token()) {
+        return absl::AlreadyExistsError(absl::StrCat(
+            "there is a user ", Quoted(user.name()),
+            " already, so none was added; for a new token, revoke it first"));
+      }
+      *response.add_users() = std::move(user);
     }
-    return absl::OkStatus();
-  }));
-  return response;
+    return response;
+  });
 }
 
 absl::StatusOr<api::RevokeUserResponse> Users::Revoke(
     const api::RevokeUserRequest& request) const {
-  if (request.name() == storage::kAdministrator) {
-    return BadInput(
-        "to change the administrator's token, delete its file and start the "
-        "server again");
-  }
-  ASSIGN_OR_RETURN(const bool found,
-                   database_.Fetch(storage::RevokeUser, request.name()));
-  if (found) return api::RevokeUserResponse();
-  return absl::NotFoundError("there is no user " + Quoted(request.name()) +
-                             "; see unoref user list");
+  std::vector<std::string> names(request.names().begin(),
+                                 request.names().end());
+  if (names.empty() || !request.name().empty()) names.push_back(request.name());
+  RETURN_IF_ERROR(database_.Transact([&](Transaction& t) -> absl::Status {
+    ASSIGN_OR_RETURN(const UserIndex index, UserIndex::Load(t));
+    for (const std::string& name : names) {
+      ASSIGN_OR_RETURN(const api::User user,
+                       names.size() == 1
+                           ? index.Get(name)
+                           : At("none was revoked", index.Get(name)));
+      if (user.name() == storage::kAdministrator) {
+        return BadInput(
+            "to change the administrator's token, delete its file and start "
+            "the server again");
+      }
+      RETURN_IF_ERROR(storage::RevokeUser(t, storage::PublicName(user)));
+    }
+    return absl::OkStatus();
+  }));
+  return api::RevokeUserResponse();
 }
 
 absl::StatusOr<api::ListUsersResponse> Users::List(
@@ -173,7 +235,7 @@ absl::StatusOr<api::ListUsersResponse> Users::List(
   api::ListUsersResponse response;
   response.mutable_users()->Add(users.begin(), users.end());
   if (std::ssize(users) == size)
-    response.set_next_page_token(users.back().name());
+    response.set_next_page_token(storage::PublicName(users.back()));
   return response;
 }
 

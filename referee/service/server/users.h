@@ -2,20 +2,32 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
 #include "referee/game/chance/hash.h"
 #include "referee/service/server/access.h"
+#include "referee/service/server/user_index.h"
 #include "storage/users.h"
 
 namespace unoref {
 
 struct Caller {
   bool administrator() const { return name == storage::kAdministrator; }
-  absl::Status MustOwn(const std::string& owner, const std::string& what) const;
+  // Whether it is the contest's organiser or one of its assistants.
+  bool IsStaffOf(const std::string& contest) const;
+  bool MaySee(const api::Tournament& about) const {
+    return !about.hidden() || IsStaffOf(about.contest());
+  }
 
-  std::string name;  // Empty for a call that needs no token.
+  absl::Status MustOwn(const std::string& owner, const std::string& what) const;
+  absl::Status MustBeStaffOf(const std::string& contest) const;
+  absl::Status MustSee(const api::Tournament& about) const;
+
+  std::string name;  // Its public one. It is empty without a valid token.
   bool worker = false;
+  // By contest: its team's account, or "" for an assistant.
+  std::map<std::string, std::string> teams = {};
 };
 
 // For each user but the administrator.
@@ -40,9 +52,6 @@ class Users {
   absl::StatusOr<Caller> Admit(absl::string_view authorization,
                                absl::string_view method) const;
 
-  // Whose token it is, whatever the call.
-  absl::StatusOr<Caller> Identify(absl::string_view authorization) const;
-
   absl::StatusOr<api::AddUsersResponse> Add(
       const api::AddUsersRequest& request) const;
   absl::StatusOr<api::RevokeUserResponse> Revoke(
@@ -50,7 +59,16 @@ class Users {
   absl::StatusOr<api::ListUsersResponse> List(
       const api::ListUsersRequest& request) const;
 
+  // Makes the user if it is new, with a token that follows from `salt`. One
+  // that exists has a token in the answer only if that is its own. With
+  // `renew`, a revoked one gets it too. The users must be locked.
+  absl::StatusOr<api::User> Provide(Transaction& t, UserIndex& index,
+                                    const api::User& wanted,
+                                    absl::string_view salt, bool renew) const;
+
  private:
+  absl::StatusOr<Caller> Identify(absl::string_view authorization) const;
+
   Database& database_;
   const Hash administrator_hash_;
   const Hash key_;  // From which a repeated request makes the same tokens.

@@ -43,8 +43,16 @@ absl::StatusOr<Verdict> BuildAndCheck(const HeldLease& held, CoreClaim& claim,
     return refuse(built.spec.command.empty() ? api::Submission::STEP_UNPACK
                                              : api::Submission::STEP_BUILD,
                   status);
+  const stored::Header& header = held.lease.header();
+  std::optional<Options> rules;
+  Timing timing = kDefaultTiming;
+  if (!header.rules().empty()) {
+    ASSIGN_OR_RETURN(rules, ReadRules(header));
+    timing.move_time = std::chrono::microseconds(header.move_time_micros());
+    timing.start_time = std::chrono::microseconds(header.start_time_micros());
+  }
   const auto report = CheckAgent(
-      built.spec, kDefaultTiming, [](absl::string_view, bool) {}, &claim);
+      built.spec, timing, rules, [](absl::string_view, bool) {}, &claim);
   if (!report.ok()) return refuse(api::Submission::STEP_START, report.status());
   verdict.set_failed_step(report->ok ? 0 : api::Submission::STEP_CHECK);
   verdict.set_peak_mebibytes(report->peak_mebibytes);

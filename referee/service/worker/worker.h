@@ -21,7 +21,7 @@ class Worker {
     int cores = 1;
     int mebibytes = 0;
     std::map<std::string, std::string> runtimes = {};
-    bool has_sandbox = true;  // Otherwise it plays only built-in bots.
+    bool has_sandbox = true;  // Otherwise it plays no submitted agent.
     bool submissions_only = false;
   };
 
