@@ -59,7 +59,7 @@ absl::StatusOr<std::string> FindContestNeeding(Transaction& t,
                                                const std::string& name,
                                                int version) {
   ASSIGN_OR_RETURN(const Rows rows, t.Query(R"sql(
-      SELECT contest FROM entries WHERE agent = $1 AND $2 IN (version, frozen)
+      SELECT contest FROM entries WHERE agent = $1 AND $2 = ANY (played || version)
       UNION ALL SELECT name FROM contests WHERE $1 || '@' || $2 = ANY (baselines))sql",
                                             {name, version}));
   return rows.empty() ? "" : rows[0].Text(0);

@@ -30,7 +30,8 @@ absl::StatusOr<std::vector<Deletable>> InspectRunningWith(
 absl::StatusOr<std::vector<Deletable>> InspectTournamentsIn(
     Transaction& t, const std::string& contest);
 
-// A contest that has the version as an entry or a baseline, or else "".
+// A contest that has the version as an entry, in its final or as a baseline, or
+// else "".
 absl::StatusOr<std::string> FindContestNeeding(Transaction& t,
                                                const std::string& name,
                                                int version);

@@ -3,6 +3,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "storage/database.h"
 #include "unoref/service/v1/service.pb.h"
 
@@ -35,6 +36,14 @@ std::string ArrayOf(const Items& items) {
                                       absl::StrAppend(out, "\"", item, "\"");
                                     }),
                       "}");
+}
+
+// From array_to_string(column, ' ').
+inline std::vector<int> ReadInts(const std::string& text) {
+  std::vector<int> numbers;
+  for (const auto word : absl::StrSplit(text, ' ', absl::SkipEmpty()))
+    numbers.push_back(std::stoi(std::string(word)));
+  return numbers;
 }
 
 inline std::string FirstText(const Row& row) { return row.Text(0); }

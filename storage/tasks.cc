@@ -27,9 +27,6 @@ std::string SelectTasks(absl::string_view notices, absl::string_view rest) {
 }
 
 Task ReadTask(const Row& row) {
-  std::vector<int> retired;
-  for (const auto agent : absl::StrSplit(row.Text(21), ' ', absl::SkipEmpty()))
-    retired.push_back(std::stoi(std::string(agent)));
   return {row.Number(0),
           row.Text(1),
           row.Text(2),
@@ -51,7 +48,7 @@ Task ReadTask(const Row& row) {
           row.Int(18),
           row.Bool(19),
           row.Text(20),
-          std::move(retired),
+          ReadInts(row.Text(21)),
           absl::StrSplit(row.Text(22), '\n', absl::SkipEmpty()),
           row.Int(23),
           row.Text(24)};

@@ -7,9 +7,10 @@ namespace unoref::storage {
 namespace {
 
 Team ReadTeam(const Row& row) {
-  return {row.Text(0), row.Text(1), row.Text(2), row.Int(3),
-          row.Int(4),  row.Text(5), row.Text(6), row.Int(7),
-          row.Text(8), row.Text(9), row.Int(10), row.Int(11)};
+  return {row.Text(0),           row.Text(1), row.Text(2), row.Int(3),
+          ReadInts(row.Text(4)), row.Text(5), row.Text(6), row.Int(7),
+          row.Text(8),           row.Text(9), row.Int(10), row.Int(11),
+          row.Bool(12)};
 }
 
 Member ReadMember(const Row& row) {
@@ -35,10 +36,16 @@ absl::Status AddTeam(Transaction& t, const Team& team) {
 
 absl::Status UpdateTeam(Transaction& t, const Team& team) {
   return t.Run(
-      "UPDATE teams SET picked = $2, frozen = $3, extended = $4, disqualified "
+      "UPDATE teams SET picked = $2, played = $3, extended = $4, disqualified "
       "= $5 WHERE account = $1",
-      {team.account, team.picked, team.frozen, team.extended,
+      {team.account, team.picked, ArrayOf(team.played), team.extended,
        team.disqualified});
+}
+
+absl::Status Unfreeze(Transaction& t, const std::string& agent, int version) {
+  return t.Run(
+      "UPDATE teams SET played = array_remove(played, $2) WHERE agent = $1",
+      {agent, version});
 }
 
 absl::StatusOr<std::vector<Team>> ListTeams(Transaction& t,
@@ -46,14 +53,15 @@ absl::StatusOr<std::vector<Team>> ListTeams(Transaction& t,
                                             const std::string& account) {
   const std::string sql =
       absl::StrCat(R"sql(
-      SELECT account, name, agent, picked, frozen, extended, disqualified,
+      SELECT account, name, agent, picked, array_to_string(played, ' '), extended, disqualified,
              coalesce(version, 0), )sql",
                    TimeText("handed_in"), ", ", TimeText("frozen_in"),
-                   R"sql(, unjudged, refused
+                   R"sql(, unjudged, refused, set_aside
       FROM entries, LATERAL (
-        SELECT max(created) FILTER (WHERE state = 3 AND s.version = frozen) AS frozen_in,
+        SELECT max(created) FILTER (WHERE s.version = played[cardinality(played)]) AS frozen_in,
                count(*) FILTER (WHERE state = 1) AS unjudged,
-               count(*) FILTER (WHERE state > 3) AS refused
+               count(*) FILTER (WHERE state > 3) AS refused,
+               max(id) FILTER (WHERE state = 5) = max(id) AS set_aside
         FROM submissions s WHERE owner = account) uploads
       WHERE contest = $1 AND $2 IN (account, '') ORDER BY name COLLATE "C")sql");
   ASSIGN_OR_RETURN(std::vector<Team> teams,

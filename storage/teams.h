@@ -22,12 +22,15 @@ struct Team {
     return number == 0 ? "" : absl::StrCat(agent, "@", number);
   }
 
+  // The version that counts in the final, or 0.
+  int frozen() const { return played.empty() ? 0 : played.back(); }
+
   std::string account;
   std::string name;
   std::string agent;
   // The table's comments explain these.
   int picked = 0;
-  int frozen = 0;
+  std::vector<int> played = {};
   std::string extended = {};
   std::string disqualified = {};
 
@@ -37,6 +40,7 @@ struct Team {
   std::string frozen_handed_in = {};
   int unjudged = 0;
   int refused = 0;
+  bool set_aside = false;  // Its last upload was.
 
   std::vector<Member> members = {};
 };
@@ -45,6 +49,9 @@ struct Team {
 absl::Status AddTeam(Transaction& t, const Team& team);
 // Stores the four fields that can change.
 absl::Status UpdateTeam(Transaction& t, const Team& team);
+
+// Takes a version out of Team::played.
+absl::Status Unfreeze(Transaction& t, const std::string& agent, int version);
 
 // By name. With an `account`, only that one.
 absl::StatusOr<std::vector<Team>> ListTeams(Transaction& t,

@@ -21,9 +21,10 @@ CREATE TABLE teams (
   contest text NOT NULL REFERENCES contests,
   name text NOT NULL,
   agent text COLLATE "C" NOT NULL UNIQUE REFERENCES agents,
-  -- Versions of the agent, or 0.
+  -- A version of the agent, or 0.
   picked integer NOT NULL DEFAULT 0,
-  frozen integer NOT NULL DEFAULT 0,
+  -- Its versions that the final has had. The last one counts.
+  played integer[] NOT NULL DEFAULT '{}',
   -- Its own deadline, in RFC 3339.
   extended text NOT NULL DEFAULT '',
   -- The reason.

@@ -52,6 +52,7 @@ def hand_in(server, tokens):
     assert entries(server, "term") == {"Alpha": "term.Alpha@2"}
     server.unoref(tokens["a2"], "contest pick term 1")
     assert "term.Alpha@1 stays the entry" in submit("a1", "random").stderr
+    assert server.report(tokens["a2"], "logs term.Alpha")["agent"] == "term.Alpha@1"
     server.unoref(server.admin, "submit --contest term --team c1", bot("random"))
     assert submit("c1", "careful").stdout == "term.Gamma@2\n"
     server.unoref(tokens["e1"], "submit --contest term", bot_folder("no", build="false"), status=2)
@@ -134,6 +135,7 @@ def test_a_term_survives_a_restart_at_the_deadline_and_its_export_verifies():
     late = [report("verify", [folder]) for folder in Path("archive/late").iterdir()]
     assert len({commitment, *(run["commitment"] for run in late)}) == 3
     assert "careful" in Path("archive/entries/term.Delta@2/source/agent.toml").read_text()
+    assert "random" in Path("archive/entries/term.Delta@1/source/agent.toml").read_text()
     output = Path(f"archive/entries/term.Alpha@1/tournament-{finals[0]['id']}.txt")
     assert "I am careful" in output.read_text()
     assert json.loads(Path("archive/contest.json").read_text())["results"] == public["results"]
@@ -293,6 +295,41 @@ def test_a_knockout_is_ranked_by_its_bracket_and_a_begun_final_keeps_its_rules(s
         assert message in server.unoref(server.admin, command, status=2).stderr
 
 
+def test_a_result_stands_while_its_mended_entry_is_cancelled_set_aside_or_not_due(server):
+    server.unoref(server.admin, "submit", bot("random"), "--name yardstick")
+    keys = {"deadline": PAST, "baselines": ["yardstick"]}
+    tokens = create(server, "mend", "user\nm1\nm2", **keys)
+    for team in tokens:
+        server.unoref(server.admin, "submit random --contest mend --team", team)
+    server.unoref(server.admin, "contest final mend")
+    before = grades(server, "mend")
+    server.unoref(server.admin, "submit random --name yardstick")
+    amended = server.report(
+        server.admin, "contest amend", contest_file("mend", title="New", **keys)
+    )
+    assert amended["contest"]["baselines"] == ["yardstick@1"]
+
+    server.unoref(server.admin, "submit", bot("careful"), "--contest mend --team m1")
+    server.sql("ALTER TABLE tasks ALTER not_before SET DEFAULT '2200-01-01'")
+    late = server.call(server.admin, "PlayFinal", contest="mend").tournaments[0].id
+    server.sql("ALTER TABLE tasks ALTER not_before SET DEFAULT '1970-01-01'")
+    assert (
+        "still being played" in server.unoref(server.admin, "contest grades mend", status=2).stderr
+    )
+    server.unoref(server.admin, "cancel", late)
+    assert grades(server, "mend") == before
+    assert "must stay" in server.unoref(tokens["m1"], "delete version mend.m1@1", status=2).stderr
+
+    server.unoref(server.admin, "contest extend mend m1 --until", DEADLINE)
+    broken = bot_folder("broken", build="false")
+    server.unoref(server.admin, "submit --contest mend --team m2", broken, status=2)
+    server.sql("UPDATE submissions SET state = 5 WHERE owner = 'mend/m2' AND state = 4")
+    warnings = server.unoref(server.admin, "contest final mend").stderr
+    assert "m1 may hand in until" in warnings
+    assert "upload of m2 was never judged" in warnings
+    assert grades(server, "mend") == before
+
+
 @pytest.mark.parametrize(
     ("deadline", "meaning"),
     [
@@ -329,7 +366,16 @@ def test_a_roster_is_read_as_people_save_it_and_a_repeat_changes_nothing(server)
     ]:
         Path("saved.csv").write_bytes(text.encode())
         assert server.unoref(server.admin, "contest enrol sheets saved.csv --csv").stdout == clean
-    server.unoref(server.admin, "contest move sheets R2", ["équipe 1"])
+    Path("roster.csv").write_text("user,team\nr3,r2")
+    assert (
+        "names both"
+        in server.unoref(server.admin, "contest enrol sheets roster.csv", status=2).stderr
+    )
+    server.unoref(server.admin, "contest move sheets R2 r1")
+    assert (
+        "of Équipe 1"
+        in server.unoref(server.admin, "contest extend sheets r2 --until", DEADLINE).stdout
+    )
     Path("roster.csv").write_text("user,team\nr2,Other")
     again = server.unoref(server.admin, "contest enrol sheets roster.csv --url https://uno.test/")
     assert "row 2: r2 stays in the team Équipe 1" in again.stderr
@@ -347,6 +393,7 @@ def test_a_roster_is_read_as_people_save_it_and_a_repeat_changes_nothing(server)
         (b"x,nowhere,", "row 3: 'nowhere' is not one email address"),
         (b"x,fine@example.org,", "row 3: 'fine@example.org' is already the address of 'fine'"),
         (b"x,,x@example.org", "row 3: a team's name is public"),
+        (b"x,,With x@example.org", "row 3: a team's name is public"),
         (b"x,,fine", "row 3: 'fine' names both a team and a user"),
         (b"admin,,", "row 3: 'admin' is the administrator"),
         (b"x,,a,b", "row 3: it has more cells"),

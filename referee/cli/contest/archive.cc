@@ -1,5 +1,7 @@
 // Copying all of a contest to a folder.
 
+#include <set>
+
 #include "referee/cli/contest/verbs.h"
 #include "referee/cli/local/run_folder.h"
 #include "referee/cli/local/summary.h"
@@ -63,14 +65,19 @@ absl::StatusOr<int> ExportContest(const Arguments& arguments) {
   }
   Json listed = Json::array();
   for (const api::Entry& entry : teams.entries()) {
-    const std::string& agent =
-        entry.frozen().empty() ? entry.agent() : entry.frozen();
-    RETURN_IF_ERROR(CheckFileName(agent));
-    RETURN_IF_ERROR(At(agent, ExportEntry(*client, agent, contest,
-                                          folder / "entries" / agent)));
-    listed.push_back({{"team", entry.team()},
-                      {"agent", agent},
-                      {"disqualified", entry.disqualified()}});
+    std::set<std::string> versions(entry.played().begin(),
+                                   entry.played().end());
+    versions.insert(entry.agent());
+    for (const std::string& agent : versions) {
+      RETURN_IF_ERROR(CheckFileName(agent));
+      RETURN_IF_ERROR(At(agent, ExportEntry(*client, agent, contest,
+                                            folder / "entries" / agent)));
+      listed.push_back(
+          {{"team", entry.team()},
+           {"agent", agent},
+           {"counts", agent == entry.frozen() && entry.disqualified().empty()},
+           {"disqualified", entry.disqualified()}});
+    }
   }
   RETURN_IF_ERROR(WriteWholeFile(folder / "entries.csv", Csv(listed)));
   RETURN_IF_ERROR(
@@ -90,7 +97,7 @@ absl::StatusOr<int> ExportContest(const Arguments& arguments) {
   const std::string path = Printable(ShellWord(folder.string()));
   std::cout << path << " has " << Count(contest.finals_size(), "log")
             << ", the source and output of "
-            << Count(std::ssize(listed), "team") << ", and the history.\n";
+            << Count(teams.entries_size(), "team") << ", and the history.\n";
   std::cerr << "To check it:    unoref verify " << path
             << "\nTo publish it:  unoref site " << path << " --out FOLDER\n";
   return kDone;

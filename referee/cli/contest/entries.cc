@@ -20,6 +20,7 @@ absl::StatusOr<int> ParseVersion(const std::string& text) {
 std::string NoteOn(const api::Entry& entry) {
   std::vector<std::string> notes;
   if (!entry.disqualified().empty()) notes.emplace_back("disqualified");
+  if (entry.set_aside()) notes.emplace_back("its last upload was set aside");
   if (entry.picked()) notes.emplace_back("picked");
   if (entry.unjudged() > 0)
     notes.push_back(absl::StrCat(entry.unjudged(), " waiting"));

@@ -78,6 +78,8 @@ absl::StatusOr<int> PlayFinal(const Arguments& arguments) {
   }
   for (const std::string& act : begun.acts())
     std::cerr << Wrapped(Printable(act), 80) << "\n";
+  for (const std::string& notice : begun.notices())
+    std::cerr << Wrapped("Warning: " + Printable(notice), 80) << "\n";
   std::cerr << (begun.tournaments().empty()
                     ? "Every entry has played, so nothing is played again.\n"
                     : "It goes on after Ctrl-C. To follow it again, repeat "

@@ -11,6 +11,7 @@
 #include "replay/site/paging.h"
 #include "storage/outputs.h"
 #include "storage/submissions.h"
+#include "storage/teams.h"
 
 namespace unoref {
 
@@ -141,7 +142,16 @@ absl::StatusOr<storage::Version> Agents::Find(const std::string& spec) const {
                        ? 0
                        : At("the version of " + name,
                             ParseInt(spec.substr(at + 1), 1, kNoBound)));
-  return database_.Fetch(storage::FindVersion, name, number);
+  return database_.Fetch([&](Transaction& t)
+                             -> absl::StatusOr<storage::Version> {
+    ASSIGN_OR_RETURN(storage::Version version,
+                     storage::FindVersion(t, name, number));
+    const std::string& owner = version.about.owner();
+    if (number != 0 || storage::ContestOf(owner).empty()) return version;
+    ASSIGN_OR_RETURN(const auto teams,
+                     storage::ListTeams(t, storage::ContestOf(owner), owner));
+    return storage::FindVersion(t, name, teams.empty() ? 0 : teams[0].version);
+  });
 }
 
 absl::StatusOr<std::vector<storage::Version>> Agents::Latest() const {

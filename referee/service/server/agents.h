@@ -32,7 +32,7 @@ class Agents {
       const Caller& caller, const api::DownloadAgentRequest& request) const;
   absl::StatusOr<api::GetServerResponse> Resources() const;
 
-  // NAME@VERSION, or NAME for the latest.
+  // NAME@VERSION, or NAME for the latest, or for a team's the one that counts.
   absl::StatusOr<storage::Version> Find(const std::string& spec) const;
   // These two list each agent but contests' entries, by name, whether or not it
   // is available. The first has its latest version, and the second prefers one

@@ -40,7 +40,7 @@ absl::StatusOr<api::ListEntriesResponse> ListEntries(Database& database,
         ASSIGN_OR_RETURN(const auto members, storage::ListMembers(t, name, ""));
         api::ListEntriesResponse response;
         for (const storage::Team& team : teams) {
-          if (team.members.empty() && team.frozen == 0) continue;
+          if (team.members.empty() && team.frozen() == 0) continue;
           *(team.version == 0 ? response.add_missing()
                               : response.add_entries()) =
               ToEntry(contest, team, /*for_staff=*/true);

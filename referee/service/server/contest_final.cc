@@ -18,25 +18,38 @@ namespace {
 
 // What a final is planned from.
 struct Freeze {
-  // It fails until every deadline has passed.
+  // For a first final, it fails until every deadline has passed.
   static absl::StatusOr<Freeze> Read(Transaction& t, const std::string& name) {
     Freeze freeze;
     ASSIGN_OR_RETURN(freeze.contest, storage::LockContest(t, name));
     const storage::Contest& contest = freeze.contest;
-    if (contest.now <= StoredTime(contest.settings.deadline()))
+    const bool first = contest.finals.empty();
+    if (first && contest.now <= StoredTime(contest.settings.deadline()))
       return BadInput("the deadline of ", name, ", ",
                       contest.settings.deadline(), ", has not passed");
     ASSIGN_OR_RETURN(freeze.teams, storage::ListTeams(t, name, ""));
-    std::erase_if(freeze.teams, [](const storage::Team& team) {
-      return !team.disqualified.empty() ||
-             (team.members.empty() && team.frozen == 0);
-    });
-    for (const storage::Team& team : freeze.teams) {
-      if (contest.now <= StoredTime(team.extended))
-        return BadInput("the deadline of ", team.name, ", ", team.extended,
-                        ", has not passed");
-      freeze.unjudged += team.unjudged;
-      if (team.version != 0) freeze.entries.push_back(team.Spec(team.version));
+    for (storage::Team& team : freeze.teams) {
+      if (!team.disqualified.empty() || team.members.empty()) {
+        team.version = first ? 0 : team.frozen();
+      } else if (const std::string deadline = DeadlineOf(contest, team);
+                 contest.now <= StoredTime(deadline)) {
+        if (first)
+          return BadInput("the deadline of ", team.name, ", ", deadline,
+                          ", has not passed");
+        team.version = team.frozen();
+        freeze.notices.push_back(
+            absl::StrCat(team.name, " may hand in until ", deadline,
+                         ", so its entry stays as it was."));
+      } else {
+        freeze.unjudged += team.unjudged;
+        if (team.set_aside)
+          freeze.notices.push_back(
+              "The last upload of " + team.name +
+              " was never judged, since workers kept failing at it. To count "
+              "it, hand it in again for the team.");
+      }
+      if (team.version != 0 && team.disqualified.empty())
+        freeze.entries.push_back(team.Spec(team.version));
     }
     for (const api::Tournament& about : contest.finals) {
       ASSIGN_OR_RETURN(const RunState state, LoadRun(t, about.id()));
@@ -51,7 +64,8 @@ struct Freeze {
   }
 
   storage::Contest contest;
-  std::vector<storage::Team> teams;  // That may play.
+  std::vector<storage::Team> teams;  // Each `version` is the one to freeze.
+  std::vector<std::string> notices;
   int unjudged = 0;
   std::vector<std::string> entries;
   std::set<std::string> played;  // The SPECs in its finals so far.
@@ -116,7 +130,11 @@ absl::StatusOr<std::vector<std::string>> Begin(
                                 Count(std::ssize(freeze.entries), "team"),
                                 "."));
   for (storage::Team& team : freeze.teams) {
-    if (std::exchange(team.frozen, team.version) == team.version) continue;
+    if (!first && team.frozen() == team.version) continue;
+    std::erase_if(team.played, [&](int version) {
+      return first || version == team.version;
+    });
+    if (team.version != 0) team.played.push_back(team.version);
     RETURN_IF_ERROR(storage::UpdateTeam(t, team));
     if (!first)
       acts.push_back(absl::StrCat("The entry of ", team.name, " is now ",
@@ -165,6 +183,8 @@ absl::StatusOr<api::PlayFinalResponse> Finals::Play(
   api::PlayFinalResponse response;
   response.set_unjudged(planned.unjudged);
   if (planned.unjudged > 0) return response;
+  response.mutable_notices()->Add(planned.notices.begin(),
+                                  planned.notices.end());
   ASSIGN_OR_RETURN(const auto plays, PlanFinals(planned));
   std::vector<storage::NewTournament> drafts;
   for (const api::CreateTournamentRequest& play : plays) {
@@ -251,8 +271,8 @@ absl::StatusOr<api::GetGradesResponse> Finals::Grades(
                                  : response.add_grades())
                              ->mutable_entry();
     entry = ToEntry(contest, team, /*for_staff=*/true);
-    if (team.frozen != 0) entry.set_agent(entry.frozen());
-    if (team.frozen != 0) entry.set_handed_in(team.frozen_handed_in);
+    if (team.frozen() != 0) entry.set_agent(entry.frozen());
+    if (team.frozen() != 0) entry.set_handed_in(team.frozen_handed_in);
   }
   return response;
 }

@@ -13,8 +13,8 @@ class Field {
   Field(const storage::Contest& contest,
         const std::vector<storage::Team>& teams) {
     for (const storage::Team& team : teams) {
-      if (team.frozen != 0 && team.disqualified.empty())
-        Enter(team.Spec(team.frozen), team.name);
+      if (team.frozen() != 0 && team.disqualified.empty())
+        Enter(team.Spec(team.frozen()), team.name);
     }
     teams_ = size();
     for (const std::string& spec : contest.settings.baselines())

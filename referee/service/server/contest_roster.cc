@@ -6,6 +6,7 @@
 #include "referee/platform/text/unicode.h"
 #include "referee/play/tournament/names.h"
 #include "referee/play/tournament/plan.h"
+#include "referee/service/server/contest_teams.h"
 #include "storage/agents.h"
 #include "storage/teams.h"
 
@@ -20,11 +21,12 @@ constexpr int kMaxTeams = kMaxAgents - 20;
 absl::Status CheckTeamName(const std::string& name) {
   RETURN_IF_ERROR(At("the team", CheckLine(name, 100)));
   if (name.empty()) return BadInput("the team's name is empty");
-  if (const size_t at = name.find('@');
-      at > 0 && name.find('.', at) != std::string::npos &&
-      CheckUserName(name).ok())
-    return BadInput("a team's name is public, so it cannot be ", Quoted(name),
-                    "; leave it empty for a team of one");
+  for (const absl::string_view word : absl::StrSplit(name, ' ')) {
+    if (word.find('.', word.find('@', 1)) == std::string::npos) continue;
+    return BadInput(
+        "a team's name is public, so it cannot hold an address, as ",
+        Quoted(name), " does; leave it empty for a team of one");
+  }
   return absl::OkStatus();
 }
 
@@ -186,14 +188,19 @@ class Enrolment {
   // A team of one has its member's name, and nobody may join it by accident.
   absl::Status Place(const std::string& team, storage::Member& member) {
     const std::string key = Folded(team.empty() ? member.public_name : team);
+    const auto found = roster_.teams.find(key);
+    const auto others = found == roster_.teams.end()
+                            ? std::vector<storage::Member>()
+                            : found->second.members;
     if (team.empty()
-            ? roster_.teams.contains(key) && !roster_.teams[key].members.empty()
-            : alone_.contains(key)) {
-      return BadInput(
-          Quoted(key),
-          " names both a team and a user who has no team; give that user one");
+            ? !others.empty()
+            : others.size() == 1 && Folded(others[0].public_name) == key &&
+                  !named_.contains(key)) {
+      return BadInput(Quoted(key),
+                      " names both a team and a user who has no team; to put "
+                      "them together, use unoref contest move");
     }
-    if (team.empty()) alone_.insert(key);
+    if (!team.empty()) named_.insert(key);
     RETURN_IF_ERROR(
         roster_.Join(team.empty() ? member.public_name : team, member));
     roster_.teams[key].members.push_back(member);
@@ -205,8 +212,8 @@ class Enrolment {
   const Users& users_;
   api::EnrolResponse& response_;
   std::map<std::string, const api::EnrolRequest::Row*>
-      rows_;  // By public name.
-  std::set<std::string> alone_;
+      rows_;                     // By public name.
+  std::set<std::string> named_;  // The teams that rows have given, folded.
 };
 
 }  // namespace
@@ -251,9 +258,14 @@ absl::StatusOr<api::SetMemberResponse> SetMember(
     storage::Member member = before;
     if (user.has_alias()) member.about.set_email(user.name());
     if (request.has_team()) {
-      RETURN_IF_ERROR(roster.Join(request.team(), member));
+      const absl::StatusOr<storage::Team> team =
+          FindTeam(t, request.contest(), request.team());
+      if (!absl::IsNotFound(team.status())) RETURN_IF_ERROR(team.status());
+      RETURN_IF_ERROR(
+          roster.Join(team.ok() ? team->name : request.team(), member));
       response.set_act(absl::StrCat(
-          name, " joins the team ", member.about.team(),
+          name, team.ok() ? " joins the team " : " makes the new team ",
+          member.about.team(),
           before.account.empty() || before.account == member.account
               ? ""
               : ", and leaves " + before.about.team(),

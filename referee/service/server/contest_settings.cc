@@ -94,6 +94,10 @@ absl::StatusOr<storage::Contest> ReadSettings(const api::ContestSettings& given,
   ASSIGN_OR_RETURN(const auto plan, ReadRequest({storage::kAdministrator}, play,
                                                 agents, policy, notices));
   const stored::Header& header = plan->header;
+  if (header.schedule().format() == stored::Schedule::FORMAT_GAUNTLET &&
+      given.baselines().empty())
+    return BadInput(
+        "in a gauntlet the entries play the first baseline, so give one");
   std::set<std::string> specs;
   for (int i = 0; i < given.baselines_size(); ++i) {
     const stored::Agent& agent = header.agents(i);

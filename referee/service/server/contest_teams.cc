@@ -2,6 +2,8 @@
 
 #include "referee/platform/text/display.h"
 #include "referee/platform/text/unicode.h"
+#include "referee/play/tournament/names.h"
+#include "referee/service/jobs/stored_log.h"
 
 namespace unoref {
 
@@ -22,9 +24,10 @@ absl::StatusOr<storage::Team> FindTeam(Transaction& t,
                                        const std::string& name) {
   ASSIGN_OR_RETURN(auto teams, storage::ListTeams(t, contest, ""));
   const std::string wanted = Folded(name);
-  for (storage::Team& team : teams) {
-    if (Folded(team.name) == wanted) return std::move(team);
-  }
+  const auto named = std::ranges::find(
+      teams, wanted,
+      [](const storage::Team& team) { return Folded(team.name); });
+  if (named != teams.end() && !named->members.empty()) return std::move(*named);
   for (storage::Team& team : teams) {
     for (const storage::Member& member : team.members) {
       for (const std::string& own :
@@ -33,6 +36,9 @@ absl::StatusOr<storage::Team> FindTeam(Transaction& t,
       }
     }
   }
+  // Last, since a member who has moved may leave behind a team of the same
+  // name.
+  if (named != teams.end()) return std::move(*named);
   return absl::NotFoundError(
       absl::StrCat(contest, " has no team or member ", Quoted(name),
                    "; see unoref contest entries ", contest));
@@ -49,8 +55,10 @@ api::Entry ToEntry(const storage::Contest& contest, const storage::Team& team,
   entry.set_deadline(DeadlineOf(contest, team));
   entry.set_unjudged(team.unjudged);
   entry.set_refused(team.refused);
+  entry.set_set_aside(team.set_aside);
+  for (const int version : team.played) entry.add_played(team.Spec(version));
   entry.set_disqualified(team.disqualified);
-  entry.set_frozen(team.Spec(team.frozen));
+  entry.set_frozen(team.Spec(team.frozen()));
   for (const storage::Member& member : team.members) {
     api::Member& shown = *entry.add_members();
     shown.set_user(member.public_name);
@@ -58,6 +66,19 @@ api::Entry ToEntry(const storage::Contest& contest, const storage::Team& team,
     if (for_staff) shown = member.about;
   }
   return entry;
+}
+
+absl::Status WithdrawFinal(Transaction& t, const Caller& caller,
+                           const api::Tournament& about) {
+  RETURN_IF_ERROR(storage::LockContest(t, about.contest()).status());
+  RETURN_IF_ERROR(storage::AddAct(
+      t, about.contest(), caller.name,
+      "Tournament " + about.id() + " is cancelled, and does not count."));
+  if (about.origin() != api::Tournament::ORIGIN_LATE_ENTRY)
+    return absl::OkStatus();
+  ASSIGN_OR_RETURN(const RunState state, LoadRun(t, about.id()));
+  const stored::Agent& entry = state.plan->header.agents(0);
+  return storage::Unfreeze(t, HostedName(entry), entry.version());
 }
 
 absl::StatusOr<TeamInContest> TeamInContest::Find(Transaction& t,

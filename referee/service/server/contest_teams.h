@@ -25,6 +25,11 @@ absl::StatusOr<storage::Team> FindTeam(Transaction& t,
 api::Entry ToEntry(const storage::Contest& contest, const storage::Team& team,
                    bool for_staff);
 
+// For a final or a late entry's tournament that is being cancelled. The
+// latter's team gets back the version that it had.
+absl::Status WithdrawFinal(Transaction& t, const Caller& caller,
+                           const api::Tournament& about);
+
 struct TeamInContest {
   // The caller's own, or for the staff the one that they name. Until the
   // transaction ends, the entries cannot be frozen.

@@ -15,6 +15,17 @@ bool KeepsSecret(const storage::Contest& contest,
          given.tournament().secret() == contest.secret;
 }
 
+// A baseline that is given by its name alone stays the version that it was.
+api::ContestSettings KeepingVersions(const storage::Contest& contest,
+                                     api::ContestSettings given) {
+  for (std::string& baseline : *given.mutable_baselines()) {
+    for (const std::string& spec : contest.settings.baselines()) {
+      if (spec.starts_with(baseline + "@")) baseline = spec;
+    }
+  }
+  return given;
+}
+
 api::GetContestResponse::Role RoleOf(const Caller& caller,
                                      const std::string& contest) {
   using Response = api::GetContestResponse;
@@ -58,8 +69,12 @@ absl::StatusOr<api::CreateContestResponse> Contests::Create(
 
 absl::StatusOr<api::AmendContestResponse> Contests::Amend(
     const Caller& caller, const api::AmendContestRequest& request) const {
+  ASSIGN_OR_RETURN(
+      const storage::Contest before,
+      database_.Fetch(storage::FindContest, request.settings().name()));
   ASSIGN_OR_RETURN(const storage::Contest wanted,
-                   ReadSettings(request.settings(), agents_, policy_));
+                   ReadSettings(KeepingVersions(before, request.settings()),
+                                agents_, policy_));
   return database_.Fetch(
       [&](Transaction& t) -> absl::StatusOr<api::AmendContestResponse> {
         ASSIGN_OR_RETURN(storage::Contest contest,

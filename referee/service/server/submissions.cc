@@ -1,6 +1,7 @@
 #include "referee/service/server/submissions.h"
 
 #include "referee/agents/source/build_cache.h"
+#include "referee/platform/text/display.h"
 #include "referee/service/server/contest_teams.h"
 #include "replay/site/paging.h"
 #include "storage/submissions.h"
@@ -12,10 +13,14 @@ std::string WhyNoEntry(const Caller& caller,
                        const std::optional<TeamInContest>& entrant) {
   if (entrant) {
     const storage::Team& team = entrant->team;
-    return team.picked == 0
-               ? ""
-               : team.Spec(team.picked) +
-                     " stays the entry until the team picks another.";
+    if (team.picked == 0) return "";
+    const std::string& contest = entrant->contest.name();
+    return absl::StrCat(
+        team.Spec(team.picked),
+        " stays the entry, since it is picked. To change that: unoref contest "
+        "pick ",
+        contest, " latest",
+        caller.IsStaffOf(contest) ? " --team " + ShellWord(team.name) : "");
   }
   for (const auto& [contest, account] : caller.teams) {
     if (!account.empty())

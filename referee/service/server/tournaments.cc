@@ -8,13 +8,13 @@
 #include "referee/service/jobs/stored_log.h"
 #include "referee/service/jobs/telemetry.h"
 #include "referee/service/protocol/messages.h"
+#include "referee/service/server/contest_teams.h"
 #include "referee/service/server/database_reader.h"
 #include "referee/service/server/tournament_request.h"
 #include "replay/audit/match_replay.h"
 #include "replay/results/summary_text.h"
 #include "replay/site/paging.h"
 #include "replay/site/tournament_json.h"
-#include "storage/contests.h"
 #include "storage/ladder.h"
 
 namespace unoref {
@@ -135,11 +135,8 @@ absl::StatusOr<api::CancelTournamentResponse> Tournaments::Cancel(
     ASSIGN_OR_RETURN(auto task, storage::FindTask(t, about.id()));
     ASSIGN_OR_RETURN(task, storage::LockTask(t, task ? task->id : 0));
     if (!task) return absl::OkStatus();
-    if (about.origin() >= api::Tournament::ORIGIN_FINAL && !task->cancelled) {
-      RETURN_IF_ERROR(storage::AddAct(
-          t, about.contest(), caller.name,
-          "Tournament " + about.id() + " is cancelled, and does not count."));
-    }
+    if (about.origin() >= api::Tournament::ORIGIN_FINAL && !task->cancelled)
+      RETURN_IF_ERROR(WithdrawFinal(t, caller, about));
     RETURN_IF_ERROR(CancelTask(t, *task));
     return storage::UpdateTask(t, *task);
   }));
