@@ -221,8 +221,9 @@ class FolderReader final : public TournamentReader {
 absl::StatusOr<std::shared_ptr<TournamentReader>> OpenFolderReader(
     std::shared_ptr<const DiskFolder> folder, const std::string& title) {
   ASSIGN_OR_RETURN(RunState state, ReadRunFile(*folder));
-  return std::make_shared<FolderReader>(std::move(folder), title,
-                                        std::move(state));
+  const std::string given = state.plan->header.title();
+  return std::make_shared<FolderReader>(
+      std::move(folder), given.empty() ? title : given, std::move(state));
 }
 
 }  // namespace unoref

@@ -13,11 +13,6 @@
 namespace unoref {
 namespace {
 
-constexpr const char* kStyleTag =
-    R"(<link rel="stylesheet" href="style.css" />)";
-constexpr const char* kScriptTag =
-    R"(<script type="module" src="main.js"></script>)";
-
 void WriteRoute(const std::string& route, const Json& json, std::ostream& out) {
   // No note can then end the element.
   out << R"(<script type="application/json" data-route="api/)" << route << "\">"

@@ -1,6 +1,6 @@
-// What `view` has worked out from a large finished run, kept in the user's
-// cache folder for the next look. Nothing else reads it. An entry that is stale
-// or damaged, or cannot be written, is no error.
+// What `view` or `site` has worked out from a large finished run, kept in the
+// user's cache folder for the next look. Nothing else reads it. An entry that
+// is stale or damaged, or cannot be written, is no error.
 
 #pragma once
 

@@ -1,9 +1,12 @@
-import { link, matchPath, tournamentPath } from "./app/address";
+import { contestPath, link, matchPath, tournamentPath } from "./app/address";
 import { get } from "./app/api";
 import type { Site } from "./app/contract";
 import { type Route, startRouter } from "./app/router";
 import { showMenu, startShell } from "./app/shell";
 import { fourSymbols } from "./cards/drawing";
+import { openContests } from "./contest/list";
+import { openContest } from "./contest/page";
+import { openPublished } from "./contest/published";
 import { openMatch } from "./match/page";
 import { openAgent } from "./service/agent";
 import { openAgents } from "./service/agents";
@@ -20,6 +23,9 @@ const everywhere: Route[] = [
 const hosted: Route[] = [
   { path: /^$/, open: () => link("tournaments") },
   { path: /^tournaments$/, open: openTournaments },
+  { path: /^contests$/, open: openContests },
+  { path: /^contests\/([^/]+)$/, open: openContest },
+  { path: /^contests\/([^/]+)\/teams\/([^/]+)$/, open: openContest },
   { path: /^ladder$/, open: openLadder },
   { path: /^agents$/, open: openAgents },
   { path: /^agents\/([^/]+)$/, open: openAgent },
@@ -27,10 +33,23 @@ const hosted: Route[] = [
 ];
 
 startRouter(startShell(fourSymbols()), async (signal) => {
-  const { service, tournament = "", match } = await get<Site>("api/site", signal);
+  const { service, tournament = "", match, contest } = await get<Site>("api/site", signal);
   if (service) {
-    showMenu({ tournaments: "Tournaments", ladder: "Ladder", agents: "Agents", submit: "Submit" });
+    showMenu({
+      tournaments: "Tournaments",
+      contests: "Contests",
+      ladder: "Ladder",
+      agents: "Agents",
+      submit: "Submit",
+    });
     return [...hosted, ...everywhere];
+  }
+  if (contest) {
+    return [
+      { path: /^$/, open: () => link(contestPath(contest.contest.name)) },
+      { path: /^contests\/[^/]+$/, open: (_, signal) => openPublished(contest, signal) },
+      ...everywhere,
+    ];
   }
   const home = link(match ? matchPath(tournament, match) : tournamentPath(tournament));
   return [{ path: /^$/, open: () => home }, ...everywhere];

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -49,8 +49,12 @@ export function numbers(run, ...filters) {
 
 /** Starts the program, and does not wait for it. */
 export function start(...words) {
+  return startChild(program, words);
+}
+
+function startChild(command, words) {
   const stdio = ["ignore", "pipe", "ignore"];
-  const child = spawn(program, words.map(String), { cwd: scratch, stdio });
+  const child = spawn(command, words.map(String), { cwd: scratch, stdio });
   children.add(child);
   child.on("exit", () => children.delete(child));
   return child;
@@ -73,6 +77,15 @@ export function bots(count, name = (index) => `bot-${index}`) {
 /** Names of the greatest length: the widest letters, right to left, and without a space to break at. */
 export function longName(index) {
   return `${["W", "ש", "م", "Ж"][index % 4].repeat(31)}${index}`;
+}
+
+/** Makes a folder with this agent.toml, and gives the path of its tar. */
+export function archive(folder, build, run = "unoref agent random", more = "") {
+  mkdirSync(path.join(scratch, folder));
+  const toml = `build = "${build}"\nrun = "${run}"\n${more}`;
+  writeFileSync(path.join(scratch, folder, "agent.toml"), toml);
+  execFileSync("tar", ["czf", `${folder}.tgz`, folder], { cwd: scratch });
+  return path.join(scratch, `${folder}.tgz`);
 }
 
 export async function view(run, address = "127.0.0.1:0") {
@@ -102,6 +115,15 @@ export async function host(...flags) {
     return { child, origin: new URL(http).origin };
   }
   assert.fail("unoref serve ended without listening");
+}
+
+/** Serves the scratch folder with a plain file server, and gives its origin. */
+export async function fileHost() {
+  const child = startChild("python3", ["-u", "-m", "http.server", "--bind", "127.0.0.1", 0]);
+  for await (const line of createInterface(child.stdout)) {
+    return `http://127.0.0.1:${/port (\d+)/.exec(line)[1]}`;
+  }
+  assert.fail("the file server ended without listening");
 }
 
 function launch({ colorScheme, reducedMotion }) {
@@ -161,6 +183,7 @@ export async function visit(address, use, { expected, ...options } = {}) {
 
 export const texts = (page, selector) => page.locator(selector).allTextContents();
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
 export const within = (page, section) => page.getByRole("region", { name: section, exact: true });
 
 /** Waits until the list of matches has just these. */

@@ -6,9 +6,11 @@ import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import {
+  archive,
   atMoment,
   bots,
   cleanUp,
+  follow,
   goTo,
   host,
   json,
@@ -50,7 +52,6 @@ after(async () => {
 
 const at = (address) => `${server.origin}/#/${address}`;
 const api = async (route) => (await fetch(`${server.origin}/api/${route}`)).json();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
 const agents = (...specs) => specs.flatMap((spec) => ["--agent", spec]);
 const submit = async (page, file) => {
   await page.getByLabel("Archive").setInputFiles(file);
@@ -93,15 +94,6 @@ function isInSight(page, text) {
     const { x, y, height } = range.getBoundingClientRect();
     return box.contains(document.elementFromPoint(x, y + height / 2));
   }, text);
-}
-
-/** Makes a folder with this agent.toml, and gives the path of its tar. */
-function archive(folder, build, run = "unoref agent random", more = "") {
-  mkdirSync(path.join(scratch, folder));
-  const toml = `build = "${build}"\nrun = "${run}"\n${more}`;
-  writeFileSync(path.join(scratch, folder, "agent.toml"), toml);
-  execFileSync("tar", ["czf", `${folder}.tgz`, folder], { cwd: scratch });
-  return path.join(scratch, `${folder}.tgz`);
 }
 
 test("a new server says what to do, and that it plays no ladder", async () => {

@@ -23,6 +23,14 @@ export function agentPath(name: string): string {
   return `agents/${encodeURIComponent(name)}`;
 }
 
+export function contestPath(name: string): string {
+  return `contests/${encodeURIComponent(name)}`;
+}
+
+export function teamPath(contest: string, team: string): string {
+  return `${contestPath(contest)}/teams/${encodeURIComponent(team)}`;
+}
+
 /** The parts of NAME@VERSION, or `null` for any other agent. */
 export function splitVersion(spec = ""): { name: string; number: string } | null {
   const [, name, number] = /^(.+)@(\d+)$/.exec(spec) ?? [];

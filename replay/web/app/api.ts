@@ -1,4 +1,8 @@
-// Reads the JSON routes: from the server, or from the page itself in a `replay --html` file.
+// Reads the JSON routes: from the server, from the files of `unoref site`, or from the page itself
+// in a `replay --html` file.
+import { Missing, Unreachable } from "./errors";
+import { answerFromFiles } from "./files";
+import { authorisation, hasToken } from "./token";
 
 const embedded = new Map(
   [...document.querySelectorAll<HTMLElement>("script[data-route]")].map((block) => [
@@ -9,27 +13,28 @@ const embedded = new Map(
 
 export const offline = embedded.size > 0;
 
-/** The server did not answer, so asking again later may work. */
-export class Unreachable extends Error {
-  constructor() {
-    super("The server does not answer.");
-  }
-}
+const fromFiles = document.querySelector("script[data-files]") !== null;
 
-/** The server has no such thing, or has it no more. */
-export class Missing extends Error {}
-
-/** Rejects with `Unreachable`, or with the reason that the server gave. */
+/**
+ * Sends the tab's token, if it has one and the request has no headers of its own. Rejects with
+ * `Unreachable`, or with the reason that the server gave.
+ */
 export async function ask<T>(route: string, request: RequestInit): Promise<T> {
   if (offline) {
     const text = embedded.get(route)?.textContent;
     if (!text) throw new Error("This file holds one match, and nothing else.");
     return JSON.parse(text) as T;
   }
+  if (fromFiles) {
+    const answer = await answerFromFiles(route);
+    if (request.signal?.aborted) throw new Unreachable();
+    return answer as T;
+  }
+  const headers = request.headers ?? (hasToken() ? authorisation() : {});
   let response: Response;
   let body: { error?: string };
   try {
-    response = await fetch(route, request);
+    response = await fetch(route, { ...request, headers });
     body = (await response.json()) as typeof body;
   } catch {
     throw new Unreachable();
@@ -43,7 +48,7 @@ export function get<T>(route: string, signal: AbortSignal, headers?: HeadersInit
   return ask(route, { signal, headers });
 }
 
-export function reason(error: unknown): string {
-  const text = error instanceof Error ? error.message : String(error);
-  return text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
+/** For a request that makes something. Unlike `randomUUID`, this works over plain HTTP. */
+export function newRequestId(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

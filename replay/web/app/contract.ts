@@ -6,6 +6,8 @@ export interface Site {
   tournament?: string;
   /** Only in a file from `replay --html`. */
   match?: number;
+  /** Only on the static site of a contest. */
+  contest?: Outcome;
 }
 
 export type Rules = Record<string, string | number | boolean>;
@@ -77,7 +79,20 @@ export interface Hosting extends Queued {
   owner: string;
   created: string;
   state: State;
-  origin: "user" | "ladder" | "import";
+  origin: "user" | "ladder" | "import" | "final" | "late_entry";
+  /** Whose ladder, practice or final it is, if any. */
+  contest: string;
+  hidden: boolean;
+}
+
+/** What a static site adds to a tournament. */
+export interface Copy {
+  /** Words to follow "those", or empty if no replay is left out. */
+  selection: string;
+  matches: number;
+  replays: number;
+  /** Each file of the list has the matches above `after`, up to `last`. */
+  lists: { after: number; last: number }[];
 }
 
 export interface Tournament extends Partial<Hosting> {
@@ -111,6 +126,7 @@ export interface Tournament extends Partial<Hosting> {
   stages?: Stage[];
   bracket?: { ties: Tie[] };
   notices?: string[];
+  copy?: Copy;
 }
 
 export interface SeatResult {
@@ -127,6 +143,8 @@ export interface MatchResult {
   match: number;
   rounds: number;
   seats: SeatResult[];
+  /** On a static site that lacks its replay. */
+  left_out?: boolean;
 }
 
 export interface MatchList extends Paged {
@@ -257,6 +275,8 @@ export interface Server {
 export interface Rung extends Rating {
   spec: string;
   owner: string;
+  /** Only for a contest's entry. */
+  team?: string;
 }
 
 export interface Ladder {
@@ -264,4 +284,71 @@ export interface Ladder {
   playing: boolean;
   rules: string;
   seats: number;
+}
+
+export interface Contest {
+  name: string;
+  title: string;
+  state: "announced" | "open" | "closed" | "playing" | "played" | "published";
+  opens: string;
+  deadline: string;
+  baselines: string[];
+  hidden: boolean;
+  commitment: string;
+  rules: { key: string; value: string }[];
+}
+
+export interface ContestList {
+  contests: Contest[];
+}
+
+export interface Entry {
+  team: string;
+  agent: string;
+  handed_in: string;
+  picked: boolean;
+  agent_name: string;
+  deadline: string;
+  unjudged: number;
+  refused: number;
+  disqualified: string;
+  frozen: string;
+  members: { user: string; name: string; email: string }[];
+}
+
+export interface EntryList {
+  entries: Entry[];
+  missing: Entry[];
+  assistants: string[];
+}
+
+export interface Placing extends Omit<Rating, "agent"> {
+  team: string;
+  spec: string;
+  rated: boolean;
+  close_to_previous: boolean;
+  faults: number;
+  forfeits: number;
+  beats: string[];
+}
+
+export interface Act {
+  time: string;
+  by: string;
+  text: string;
+}
+
+/** What anybody may know of a contest. */
+export interface Outcome {
+  contest: Contest;
+  finals: Listed[];
+  results: Placing[];
+}
+
+export interface ContestView extends Outcome {
+  now: string;
+  role: "visitor" | "entrant" | "assistant" | "organiser";
+  user: string;
+  entry?: Entry;
+  history: Act[];
 }

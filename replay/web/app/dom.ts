@@ -50,6 +50,16 @@ export function button(
   return element;
 }
 
+/** A form that the page itself handles. */
+export function form(name: string, onSubmit: () => void, ...children: Child[]): HTMLFormElement {
+  const element = h("form", name, children);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSubmit();
+  });
+  return element;
+}
+
 /** Dims a button that has nothing to do. Unlike `disabled`, this lets it keep the focus. */
 export function enable(element: HTMLElement, enabled: boolean): void {
   element.setAttribute("aria-disabled", String(!enabled));

@@ -1,11 +1,11 @@
-import { Missing, reason } from "./api";
+import { Missing, reason } from "./errors";
 import { setNotice } from "./shell";
 
 /** Milliseconds between requests. */
-const interval = 1500;
+const intervals = { soon: 1500, later: 5000 };
 
 /** When to ask again. */
-export type Pace = "at once" | "soon" | "never";
+export type Pace = "at once" | "soon" | "later" | "never";
 
 /**
  * Loads again until `pace` says never or the user leaves, through any outage. If the thing has
@@ -20,7 +20,8 @@ export async function follow<T>(
 ): Promise<void> {
   let next = pace(first);
   while (next !== "never" && !signal.aborted) {
-    if (next === "soon") {
+    if (next !== "at once") {
+      const interval = intervals[next];
       await new Promise((resolve) => setTimeout(resolve, interval));
       if (document.hidden) continue;
     }

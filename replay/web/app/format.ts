@@ -3,6 +3,7 @@
 const grouped = new Intl.NumberFormat("en-GB", { maximumFractionDigits: 0 });
 const precise = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 3 });
 const calendar = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+const zoned = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
 
 export function whole(value: number): string {
   return grouped.format(value);
@@ -32,4 +33,16 @@ export function duration(milliseconds: number): string {
 /** From RFC 3339, in the reader's time zone. */
 export function dateAndTime(text: string): string {
   return calendar.format(new Date(text));
+}
+
+/** The same to the second, with the zone's name, for what is held against a deadline. */
+export function exactTime(text: string): string {
+  return zoned.format(new Date(text));
+}
+
+/** "2 days, 03:04:05". It never promises more than is left. */
+export function timeLeft(milliseconds: number): string {
+  const days = Math.floor(milliseconds / 864e5);
+  const clock = new Date(milliseconds).toISOString().slice(11, 19);
+  return days ? `${count(days, "day")}, ${clock}` : clock;
 }

@@ -1,7 +1,9 @@
-import { offline, reason, Unreachable } from "./api";
+import { offline } from "./api";
 import { button, fill, h } from "./dom";
+import { reason, Unreachable } from "./errors";
 import { enter, hasLeft, keep, type SectionState, type Snapshot } from "./history";
 import { setTitle } from "./shell";
+import { takeTokenFromAddress } from "./token";
 
 export interface Page {
   element: HTMLElement;
@@ -16,6 +18,11 @@ export interface Route {
   path: RegExp;
   /** `signal` aborts when the user leaves. Gives the page, or another address to go to. */
   open(parameters: string[], signal: AbortSignal): Page | string | Promise<Page>;
+}
+
+/** Opens the page on show afresh, as when another user signs in. */
+export function reopen(): void {
+  dispatchEvent(new Event("reopen"));
 }
 
 /** Keeps `outlet` showing the page that the address names. Calls `findRoutes` until it works. */
@@ -56,6 +63,7 @@ export function startRouter(
 
   function arrive(): void {
     takeSnapshot();
+    if (takeTokenFromAddress()) current = undefined;
     awaited = enter();
     void navigate();
   }
@@ -119,6 +127,10 @@ export function startRouter(
   });
   addEventListener("hashchange", arrive);
   addEventListener("missing", (event) => fail((event as ErrorEvent).error, visit.signal));
+  addEventListener("reopen", () => {
+    current = undefined;
+    void navigate();
+  });
   addEventListener("pagehide", takeSnapshot);
   arrive();
 }

@@ -2,6 +2,7 @@
 import { link } from "./address";
 import { offline } from "./api";
 import { assign, type Child, fill, h, svg } from "./dom";
+import { icon } from "./icons";
 import { themeSwitch } from "./theme";
 
 const menu = h("nav", { class: "menu", "aria-label": "Site", hidden: true });
@@ -35,6 +36,11 @@ export function setTitle(title: string, ...parents: Child[]): void {
   document.title = `${title} · unoref`;
   fill(trail, parents);
   setNotice("");
+}
+
+/** For `setTitle`. */
+export function backLink(href: string, text: string): HTMLElement {
+  return h("a", { href }, icon("back"), text);
 }
 
 /** Tells of trouble that leaves the page usable. An empty text takes it down. */

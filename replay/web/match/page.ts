@@ -1,12 +1,13 @@
 import { link, matchPath, numberIn, type Query, tournamentPath } from "../app/address";
-import { get, offline, reason } from "../app/api";
+import { get, offline } from "../app/api";
 import { copyText } from "../app/clipboard";
 import type { Moment, Outline } from "../app/contract";
 import { fill, h } from "../app/dom";
+import { reason } from "../app/errors";
 import { rewrite } from "../app/history";
 import { icon } from "../app/icons";
 import type { Page } from "../app/router";
-import { setNotice, setTitle } from "../app/shell";
+import { backLink, setNotice, setTitle } from "../app/shell";
 import { control, Controls } from "./controls";
 import { Decisions } from "./decisions";
 import { bindKeys, keysDialog, type Shortcut } from "./keys";
@@ -87,7 +88,7 @@ class MatchPage implements Page, Audience {
   async show(query: URLSearchParams): Promise<void> {
     this.list = { ...Object.fromEntries(query), moment: null, seat: null };
     const href = link(tournamentPath(this.tournament), this.list);
-    const parent = h("a", { href }, icon("back"), "Tournament");
+    const parent = backLink(href, "Tournament");
     setTitle(`Match ${this.outline.match}`, !offline && parent);
 
     const moment = numberIn(query, "moment") ?? 0;

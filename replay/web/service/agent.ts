@@ -1,18 +1,20 @@
-import { agentPath, link, withQuery } from "../app/address";
-import { get, Missing } from "../app/api";
+import { agentPath, contestPath, link } from "../app/address";
 import type { Ladder, Version, VersionList } from "../app/contract";
 import { agentName, type Child, h } from "../app/dom";
+import { Missing } from "../app/errors";
 import { follow } from "../app/follow";
 import { dateAndTime, percent, signed, whole } from "../app/format";
 import { patch } from "../app/patch";
 import type { Page } from "../app/router";
-import { setTitle } from "../app/shell";
+import { backLink, setTitle } from "../app/shell";
 import { figure } from "../tournament/overview";
 import { section } from "../tournament/section";
 import { entries } from "./entries";
+import { getLadder } from "./ladder";
 import { Listing } from "./listing";
 import { Output } from "./output";
 import { availability, nothing } from "./parts";
+import { allVersions } from "./versions";
 
 interface News {
   latest: Version;
@@ -22,19 +24,20 @@ interface News {
 
 export async function openAgent([name = ""]: string[], signal: AbortSignal): Promise<Page> {
   async function load(): Promise<News> {
-    const [versions, ladder] = await Promise.all([
-      allVersions(name, signal),
-      get<Ladder>("api/ladder", signal),
-    ]);
+    const versions = await allVersions(name, signal);
     const [latest] = versions;
     if (!latest) throw new Missing("This agent has no versions.");
-    return { latest, versions, ladder };
+    return { latest, versions, ladder: await getLadder(contestOf(latest), signal) };
   }
 
   const first = await load();
   const agent = first.latest.name;
   const path = agentPath(agent);
-  const tournaments = [false, true].map((ladder) => entries(agent, ladder, signal));
+  const none = "No user has entered it in a tournament yet.";
+  const tournaments = [
+    { parameter: "page", title: "Tournaments", size: 10, none },
+    { parameter: "ladder", title: "On the ladder", size: 5, ladder: true },
+  ].map((list) => entries(agent, { path, ...list }, signal));
   const history = new Listing<VersionList>(
     path,
     {
@@ -47,14 +50,15 @@ export async function openAgent([name = ""]: string[], signal: AbortSignal): Pro
     signal,
   );
   const head = h("div", "overview");
-  const output = new Output(first.latest, signal);
+  const output = new Output(agent, first.latest.owner, signal);
 
   function draw({ latest, versions, ladder }: News): void {
     patch(head, title(latest), rung(ladder, latest));
     output.offer(versions);
   }
 
-  setTitle(agent);
+  const contest = contestOf(first.latest);
+  setTitle(agent, contest && backLink(link(contestPath(contest)), "Contest"));
   draw(first);
   void follow(load, first, signal, draw);
   return {
@@ -72,16 +76,9 @@ export async function openAgent([name = ""]: string[], signal: AbortSignal): Pro
   };
 }
 
-async function allVersions(name: string, signal: AbortSignal): Promise<Version[]> {
-  const versions: Version[] = [];
-  let page_token = "";
-  do {
-    const route = withQuery(`api/${agentPath(name)}`, { page_size: 500, page_token });
-    const list = await get<VersionList>(route, signal);
-    versions.push(...list.versions);
-    page_token = list.next_page_token;
-  } while (page_token);
-  return versions;
+/** A team's agent has CONTEST/TEAM as its owner. Empty for any other. */
+function contestOf({ owner }: Version): string {
+  return /^(.*?)\//.exec(owner)?.[1] ?? "";
 }
 
 function title(latest: Version): HTMLElement {
@@ -93,14 +90,18 @@ function title(latest: Version): HTMLElement {
   );
 }
 
-function rung({ standings, playing }: Ladder, { name, version }: Version): Child {
-  const own = standings.find(({ spec }) => spec === `${name}@${version}`);
+function rung({ standings, playing }: Ladder, latest: Version): Child {
+  const contest = contestOf(latest);
+  const own = standings.find(({ spec }) => spec === `${latest.name}@${latest.version}`);
   if (!own?.matches) return playing && h("dl", "figures", figure("Ladder", "Not rated yet"));
   const place = `${whole(own.rank)} of ${whole(standings.length)}`;
   return h(
     "dl",
     "figures",
-    figure("Ladder", h("a", { class: "link", href: link("ladder") }, place)),
+    figure(
+      "Ladder",
+      h("a", { class: "link", href: link(contest ? contestPath(contest) : "ladder") }, place),
+    ),
     figure("Rating", signed(own.rating)),
     figure("95% interval", `${signed(own.rating_low)} to ${signed(own.rating_high)}`),
     figure("Matches", whole(own.matches)),

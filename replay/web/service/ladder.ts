@@ -1,4 +1,4 @@
-import { agentPath, link, splitVersion } from "../app/address";
+import { agentPath, contestPath, link, splitVersion } from "../app/address";
 import { get } from "../app/api";
 import type { Ladder, Rung } from "../app/contract";
 import { agentName, type Child, h } from "../app/dom";
@@ -7,9 +7,9 @@ import { count } from "../app/format";
 import { patch } from "../app/patch";
 import type { Page } from "../app/router";
 import { setTitle } from "../app/shell";
-import { PagedSection } from "../tournament/section";
+import { PagedSection, type Slice } from "../tournament/section";
 import { ratingCaption, ratingTable } from "../tournament/standings";
-import { heading } from "./parts";
+import { heading, ownTeamTag } from "./parts";
 
 export async function openLadder(_: string[], signal: AbortSignal): Promise<Page> {
   const ranking = new PagedSection("standings", "Standings", 100);
@@ -24,16 +24,15 @@ export async function openLadder(_: string[], signal: AbortSignal): Promise<Page
 
   function draw({ standings, playing, rules, seats }: Ladder): void {
     patch(settings, `${count(seats, "seat")} · rules: ${rules}`);
-    const rows = standings.map((rung) => ({ ...rung, rated: rung.matches > 0 }));
     ranking.show((slice) => [
-      ratingTable(rows, label, slice),
+      ladderTable(standings, slice),
       ratingCaption("A new version starts afresh."),
     ]);
     idle.hidden = playing;
-    ranking.element.hidden = !playing && !rows.some(({ rated }) => rated);
+    ranking.element.hidden = !playing && !standings.some(({ matches }) => matches > 0);
   }
 
-  const load = (): Promise<Ladder> => get("api/ladder", signal);
+  const load = (): Promise<Ladder> => getLadder("", signal);
   const first = await load();
   setTitle("Ladder");
   draw(first);
@@ -46,11 +45,26 @@ export async function openLadder(_: string[], signal: AbortSignal): Promise<Page
   return { element: h("div", "page", head, idle, ranking.element), sections: [ranking] };
 }
 
-function label({ agent, spec, owner }: Rung): Child {
-  const hosted = splitVersion(spec);
-  if (!hosted) return [agentName(agent), h("span", "detail", "Built in")];
-  return [
-    h("a", { href: link(agentPath(hosted.name)) }, agentName(agent)),
-    h("span", "detail", `Version ${hosted.number}, by `, agentName(owner)),
-  ];
+/** A contest's, or with no name the server's own. */
+export function getLadder(contest: string, signal: AbortSignal): Promise<Ladder> {
+  return get(contest ? `api/${contestPath(contest)}/ladder` : "api/ladder", signal);
+}
+
+/** An entry goes by its team's name. */
+export function ladderTable(standings: Rung[], slice: Slice, ownTeam?: string): HTMLElement {
+  function label({ agent, spec, owner, team }: Rung): Child {
+    const hosted = splitVersion(spec);
+    if (!hosted) return [agentName(agent), h("span", "detail", "Built in")];
+    return [
+      h("a", { href: link(agentPath(hosted.name)) }, agentName(agent)),
+      ownTeamTag(team, ownTeam),
+      h("span", "detail", `Version ${hosted.number}`, !team && [", by ", agentName(owner)]),
+    ];
+  }
+  const rows = standings.map((rung) => ({
+    ...rung,
+    agent: rung.team ?? rung.agent,
+    rated: rung.matches > 0,
+  }));
+  return ratingTable(rows, label, slice);
 }

@@ -18,7 +18,7 @@ interface Source<List> {
 const earlier = new Map<string, string>();
 
 /** One of the server's paged lists, on the page at `path`. It keeps up with the server. */
-export class Listing<List extends Paged> {
+export class Listing<List extends object> {
   private readonly body = h("div");
   private readonly previous = button({}, () => this.turnBack(), "Previous");
   private readonly onward = button({}, () => this.turnOn(), "Next");
@@ -48,7 +48,7 @@ export class Listing<List extends Paged> {
     const { signal } = (this.request = new AbortController());
     const route = this.route(token);
     const draw = (list: List): void | Promise<void> => {
-      this.next = list.next_page_token;
+      this.next = (list as Partial<Paged>).next_page_token ?? "";
       this.pager.hidden = !token && !this.next;
       enable(this.previous, token !== "");
       enable(this.onward, this.next !== "");

@@ -1,15 +1,16 @@
 import { agentPath, withQuery } from "../app/address";
-import { get, reason } from "../app/api";
+import { get } from "../app/api";
 import type { Logs, Version } from "../app/contract";
-import { agentName, fill, h } from "../app/dom";
+import { agentName, fill, form, h } from "../app/dom";
+import { reason } from "../app/errors";
+import { authorisation } from "../app/token";
 import { section } from "../tournament/section";
 import { field, printed } from "./parts";
-import { authorisation, tokenInput } from "./token";
+import { tokenInput } from "./token";
 
 /** What any version of an agent printed, for whoever has its owner's token. */
 export class Output {
   readonly element: HTMLElement;
-  private readonly token = tokenInput();
   private readonly version = h("select");
   private readonly tournament = h("select");
   private readonly tournamentField = field("Tournament", this.tournament);
@@ -17,28 +18,26 @@ export class Output {
   private readonly body = h("div", "outputs");
   private requests = 0;
 
+  /** With `owner` it asks for that user's token. Without, the page has signed the user in. */
   constructor(
-    private readonly agent: Version,
+    private readonly agent: string,
+    private readonly owner: string | null,
     private readonly signal: AbortSignal,
   ) {
-    const form = h(
-      "form",
+    const choice = form(
       "row unlock",
-      field("Token", this.token),
+      () => void this.load(),
+      owner !== null && field("Token", tokenInput()),
       field("Version", this.version),
       this.tournamentField,
       h("button", {}, "Show output"),
     );
     this.version.addEventListener("change", () => {
       this.clear();
-      form.requestSubmit();
+      choice.requestSubmit();
     });
-    this.tournament.addEventListener("change", () => form.requestSubmit());
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      void this.load();
-    });
-    this.element = section("output", "Output", null, form, this.problem, this.body);
+    this.tournament.addEventListener("change", () => choice.requestSubmit());
+    this.element = section("output", "Output", null, choice, this.problem, this.body);
   }
 
   /** The latest is chosen, unless the output of one that still exists has been asked for. */
@@ -55,25 +54,25 @@ export class Output {
   }
 
   private clear(): void {
-    const { owner } = this.agent;
+    const readers =
+      this.owner === null
+        ? "the team and the staff"
+        : [agentName(this.owner), " and the administrator"];
     fill(this.tournament);
     this.tournamentField.hidden = true;
-    fill(
-      this.body,
-      h("p", "muted", "Only ", agentName(owner), " and the administrator may read it."),
-    );
+    fill(this.body, h("p", "muted", "Only ", readers, " may read it."));
   }
 
   private async load(): Promise<void> {
     const request = ++this.requests;
     const number = this.version.value;
     const isWanted = (): boolean => request === this.requests && number === this.version.value;
-    const route = withQuery(`api/${agentPath(`${this.agent.name}@${number}`)}/logs`, {
+    const route = withQuery(`api/${agentPath(`${this.agent}@${number}`)}/logs`, {
       tournament: this.tournament.value,
     });
     fill(this.problem);
     try {
-      const logs = await get<Logs>(route, this.signal, authorisation(this.token));
+      const logs = await get<Logs>(route, this.signal, authorisation());
       if (isWanted()) this.draw(number, logs);
     } catch (error) {
       if (!isWanted()) return;

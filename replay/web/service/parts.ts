@@ -38,3 +38,7 @@ export function printed(label: string, text: string): HTMLElement {
 export function field(label: string, control: HTMLElement, hint?: Child): HTMLElement {
   return h("label", "field", h("strong", {}, label), control, hint && h("small", "muted", hint));
 }
+
+export function ownTeamTag(team?: string, ownTeam?: string): Child {
+  return team && team === ownTeam && [" ", h("span", "tag good", "Your team")];
+}

@@ -1,15 +1,16 @@
 import { agentPath, link } from "../app/address";
-import { get, reason } from "../app/api";
+import { get } from "../app/api";
 import type { Submission, SubmissionList, SubmissionReport } from "../app/contract";
 import { agentName, button, type Child, fill, h } from "../app/dom";
+import { reason } from "../app/errors";
 import { follow } from "../app/follow";
 import { dateAndTime } from "../app/format";
 import { patch } from "../app/patch";
+import { authorisation, keptToken } from "../app/token";
 import { queueNote } from "../tournament/progress";
 import { section } from "../tournament/section";
 import { Listing } from "./listing";
 import { nothing, printed } from "./parts";
-import { authorisation } from "./token";
 
 const states = {
   waiting: ["Waiting", ""],
@@ -43,17 +44,19 @@ export class Submissions {
   private query = new URLSearchParams();
   private request?: AbortController;
 
+  /** On the page at `path`. With `agent`, only those for that agent. */
   constructor(
-    private readonly token: HTMLInputElement,
+    private readonly path: string,
+    agent: string | null,
     signal: AbortSignal,
   ) {
     this.listing = new Listing<SubmissionList>(
-      "submit",
+      path,
       {
         route: "api/submissions",
-        query: { page_size: 10 },
+        query: { agent, page_size: agent ? 3 : 10 },
         parameter: "page",
-        headers: () => authorisation(token),
+        headers: authorisation,
         draw: (body, { submissions }, isFirst) => {
           const rows = submissions.map((each) => this.row(each));
           patch(body, rows.length ? h("ol", "rows", rows) : nothing(isFirst, "None yet."));
@@ -61,7 +64,7 @@ export class Submissions {
       },
       signal,
     );
-    const reload = button({}, () => this.reload(), "Show submissions");
+    const reload = !agent && button({}, () => this.reload(), "Show submissions");
     this.elements = [
       this.report,
       section("submissions", "Submissions", reload, this.notice, this.listing.element),
@@ -71,9 +74,9 @@ export class Submissions {
 
   async show(query: URLSearchParams): Promise<void> {
     const same = (name: string): boolean => query.get(name) === this.query.get(name);
-    const onlyTurned = same("submission") && !same("page");
+    const onlyTurned = same("submission") && query.toString() !== this.query.toString();
     this.query = query;
-    if (!this.token.value) {
+    if (!keptToken()) {
       return fill(this.notice, h("p", "muted", "To see yours, give your token above."));
     }
     fill(this.notice);
@@ -90,7 +93,7 @@ export class Submissions {
   /** Goes to a submission that was just made. */
   open(id: string): void {
     this.listing.clear();
-    const address = link("submit", { submission: id });
+    const address = link(this.path, { submission: id });
     if (location.hash === address) this.reload();
     else location.hash = address;
   }
@@ -112,7 +115,7 @@ export class Submissions {
     this.request?.abort();
     const { signal } = (this.request = new AbortController());
     try {
-      const headers = authorisation(this.token);
+      const headers = authorisation();
       const load = (): Promise<SubmissionReport> =>
         get(`api/submissions/${encodeURIComponent(id)}`, signal, headers);
       const first = await load();
@@ -149,7 +152,7 @@ export class Submissions {
   }
 
   private row(submission: Submission): HTMLElement {
-    const href = link("submit", { page: this.query.get("page"), submission: submission.id });
+    const href = link(this.path, { ...Object.fromEntries(this.query), submission: submission.id });
     return h(
       "li",
       {},

@@ -20,20 +20,23 @@ export function rules(tournament: Tournament): Child {
 
 export function audit({ commitment, seal, digest, beacon, state }: Tournament): Child {
   const absent = state === "cancelled" ? "None, as it was cancelled" : "Known at the end";
-  const hash = (term: string, meaning: string, value: string): HTMLElement =>
-    figure(
-      [term, " ", h("span", "muted", meaning)],
-      value ? h("code", { dir: "auto" }, value) : h("span", "muted", absent),
-    );
   return [
     h(
       "dl",
       "hashes",
       hash("Commitment", "to the secret behind the deals", commitment),
       beacon && hash("Beacon", "mixed into the secret", beacon),
-      hash("Seal", "of the whole log", seal),
-      hash("Digest", "of the play alone", digest),
+      hash("Seal", "of the whole log", seal, absent),
+      hash("Digest", "of the play alone", digest, absent),
     ),
     h("p", "caption", h("code", {}, "unoref verify"), " checks these against the log."),
   ];
+}
+
+/** `absent` stands for a value that is empty. */
+export function hash(term: string, meaning: string, value: string, absent = ""): HTMLElement {
+  return figure(
+    [term, " ", h("span", "muted", meaning)],
+    value ? h("code", { dir: "auto" }, value) : h("span", "muted", absent),
+  );
 }

@@ -30,6 +30,8 @@ export class Filters {
   private readonly rated = h("input", { type: "checkbox" });
   private readonly lostLabel = h("span");
   private readonly ratedLabel = h("label", { hidden: true }, this.rated, "Rated");
+  private readonly replay = h("input", { type: "checkbox" });
+  private readonly replayLabel = h("label", { hidden: true }, this.replay, "With a replay");
   readonly element = h(
     "div",
     { class: "row filters", role: "group", "aria-label": "Filters" },
@@ -37,6 +39,7 @@ export class Filters {
     this.opponent,
     h("label", {}, this.lost, this.lostLabel),
     this.ratedLabel,
+    this.replayLabel,
     h("label", {}, this.faults, "With faults"),
     this.fault,
   );
@@ -54,6 +57,7 @@ export class Filters {
       opponent: this.opponent.value,
       lost: agent && this.lost.checked ? "true" : null,
       rated: this.rated.checked ? "true" : null,
+      replay: this.replay.checked ? "true" : null,
       faults: fault === "" ? "true" : null,
       fault,
     };
@@ -66,6 +70,8 @@ export class Filters {
     fill(this.lostLabel, this.opponent.value ? "Lost to that opponent" : "Lost");
     this.rated.checked = query.get("rated") === "true";
     if (this.rated.checked) this.ratedLabel.hidden = false;
+    this.replay.checked = query.get("replay") === "true";
+    if (this.replay.checked) this.replayLabel.hidden = false;
     const fault = Object.keys(kinds).find((kind) => kind === query.get("fault")) ?? "";
     this.fault.value = fault;
     this.faults.checked = fault !== "" || query.get("faults") === "true";
@@ -75,6 +81,7 @@ export class Filters {
   /** The names come with the tournament, which the list does not wait for. */
   offer(tournament: Tournament): void {
     if (hasUnrated(tournament)) this.ratedLabel.hidden = false;
+    if (tournament.copy?.selection) this.replayLabel.hidden = false;
     if (this.agents.length) return;
     this.agents = [...tournament.agents].sort((one, other) => order.compare(one, other));
     this.choose(this.agent.value, this.opponent.value);

@@ -1,7 +1,8 @@
 import { link, matchPath, numberIn, type Query, tournamentPath, withQuery } from "../app/address";
-import { get, reason, Unreachable } from "../app/api";
-import type { MatchList, MatchResult, SeatResult } from "../app/contract";
-import { agentName, button, type Child, enable, fill, h, unseen } from "../app/dom";
+import { get } from "../app/api";
+import type { MatchList, MatchResult, SeatResult, Tournament } from "../app/contract";
+import { agentName, button, type Child, enable, fill, form, h, unseen } from "../app/dom";
+import { reason, Unreachable } from "../app/errors";
 import { count, whole } from "../app/format";
 import { patch } from "../app/patch";
 import { Filters } from "./filters";
@@ -15,7 +16,8 @@ const earlier = new Map<string, string>();
 /** The list of matches. The address holds its filters and its page. */
 export class Matches {
   readonly element: HTMLElement;
-  readonly filters = new Filters(() => this.turnToFirst());
+  private readonly filters = new Filters(() => this.turnToFirst());
+  private readonly selection = h("p", { class: "selection", hidden: true });
   private readonly list = h("ol", "results");
   private readonly status = h("p", { class: "empty", role: "status" });
   private readonly retry = button({ hidden: true }, () => void this.load(), "Try again");
@@ -35,6 +37,7 @@ export class Matches {
       "matches",
       "Matches",
       this.opener(),
+      this.selection,
       this.filters.element,
       this.list,
       this.status,
@@ -56,6 +59,16 @@ export class Matches {
       this.after && !earlier.has(this.address(this.after)) ? "First" : "Previous",
     );
     return this.load();
+  }
+
+  /** Takes what the list needs from the tournament, which it does not wait for. */
+  offer(tournament: Tournament): void {
+    this.filters.offer(tournament);
+    if (!tournament.copy?.selection) return;
+    const { replays, matches, selection } = tournament.copy;
+    const share = `${whole(replays)} of the ${count(matches, "match", "matches")}`;
+    fill(this.selection, `This site has replays of ${share}: those ${selection}.`);
+    this.selection.hidden = false;
   }
 
   /** Brings the top of the list into sight, and the focus to it if that was elsewhere. */
@@ -122,14 +135,14 @@ export class Matches {
   }
 
   private rows(matches: MatchResult[]): Child {
-    return matches.map(({ match, rounds, seats }) =>
+    return matches.map(({ match, rounds, seats, left_out }) =>
       h(
         "li",
         {},
         h(
           "a",
-          { href: this.matchAddress(match), "data-match": match },
-          h("strong", {}, `Match ${match}`),
+          { href: !left_out && this.matchAddress(match), "data-match": match },
+          h("strong", {}, `Match ${match}`, left_out && h("span", "detail", "Replay left out")),
           h(
             "span",
             "finishers",
@@ -145,12 +158,8 @@ export class Matches {
     const label = "Match number";
     const attributes = { type: "number", min: 1, required: true };
     const number = h("input", { ...attributes, placeholder: label, "aria-label": label });
-    const form = h("form", "row", number, h("button", {}, "Open"));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      location.hash = this.matchAddress(number.valueAsNumber);
-    });
-    return form;
+    const open = (): void => void (location.hash = this.matchAddress(number.valueAsNumber));
+    return form("row", open, number, h("button", {}, "Open"));
   }
 
   private query(after: number): Query {

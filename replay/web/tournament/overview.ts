@@ -1,7 +1,7 @@
 import type { Tournament } from "../app/contract";
 import { type Child, h } from "../app/dom";
 import { count, duration, whole } from "../app/format";
-import { isUnfinished, progressBar, provenance, queueNote, stateOf, stateTag } from "./progress";
+import { mayGoOn, progressBar, provenance, queueNote, stateOf, stateTag } from "./progress";
 
 const formats: Record<string, string> = {
   "round-robin": "Round robin",
@@ -55,7 +55,9 @@ export function overview(tournament: Tournament): Child {
         figure("Played in", duration(tournament.seconds * 1e3)),
       ],
     ),
-    isUnfinished(state) && progressBar(finished, size),
+    mayGoOn(state) && progressBar(finished, size),
+    state === "unfinished" &&
+      h("p", "panel warning stopped", "This site was written before the tournament was over."),
     state === "stopped" &&
       h(
         "p",

@@ -1,11 +1,11 @@
-import { tournamentPath } from "../app/address";
+import { contestPath, link, tournamentPath } from "../app/address";
 import { get } from "../app/api";
 import type { Tournament } from "../app/contract";
 import { h } from "../app/dom";
 import { follow } from "../app/follow";
 import { patch } from "../app/patch";
 import type { Page } from "../app/router";
-import { setTitle } from "../app/shell";
+import { backLink, setTitle } from "../app/shell";
 import { conduct } from "./conduct";
 import { audit, rules } from "./facts";
 import { Matches } from "./matches";
@@ -56,7 +56,7 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
     patch(options, rules(tournament));
     patch(hashes, audit(tournament));
     facts.hidden = false;
-    matches.filters.offer(tournament);
+    matches.offer(tournament);
     if (tournament.loading) return;
     ranking.show((slice) => standings(tournament, path, slice));
     meetings.show((slice) => matrix(tournament, path, slice));
@@ -67,7 +67,7 @@ export function openTournament([id = ""]: string[], signal: AbortSignal): Page {
   async function start(): Promise<void> {
     const load = (): Promise<Tournament> => get(`api/${path}`, signal);
     const first = await load();
-    setTitle(first.title);
+    setTitle(first.title, first.contest && backLink(link(contestPath(first.contest)), "Contest"));
     draw(first);
     const onNews = (tournament: Tournament): void => {
       draw(tournament);

@@ -9,6 +9,7 @@ const states = {
   waiting: ["Waiting", ""],
   running: ["In progress", "live"],
   stopped: ["Stopped", "bad"],
+  unfinished: ["Unfinished", "live"],
   complete: ["Complete", "good"],
   cancelled: ["Cancelled", "bad"],
 };
@@ -18,19 +19,20 @@ type Status = keyof typeof states;
 export function stateOf(tournament: Partial<Tournament>): Status {
   const { loading, stopped, state, complete = state === "complete", queue_place } = tournament;
   if (loading) return "loading";
+  if (tournament.copy && !complete) return "unfinished";
   if (stopped) return "stopped";
   if (complete) return "complete";
   return state === "cancelled" ? state : queue_place ? "waiting" : "running";
 }
 
-/** A stopped run may be resumed. */
-export function isUnfinished(state: Status): boolean {
-  return state !== "complete" && state !== "cancelled";
+/** A stopped run may be resumed, but a static site stays as it was written. */
+export function mayGoOn(state: Status): boolean {
+  return state !== "complete" && state !== "cancelled" && state !== "unfinished";
 }
 
 export function pace(tournament: Tournament): Pace {
   const state = stateOf(tournament);
-  return state === "loading" ? "at once" : isUnfinished(state) ? "soon" : "never";
+  return state === "loading" ? "at once" : mayGoOn(state) ? "soon" : "never";
 }
 
 export function stateTag(state: Status): HTMLElement {
@@ -49,12 +51,16 @@ export function queueNote({ queue_place, waiting = "" }: Partial<Queued>): Child
 }
 
 /** Nothing for a local run. */
-export function provenance({ origin, owner, created }: Partial<Hosting>): Child {
-  if (!created) return null;
+export function provenance({ origin, owner, created, contest, hidden }: Partial<Hosting>): Child {
+  if (!origin || !created) return null;
   const user = owner ? agentName(owner) : "a deleted user";
-  const source =
-    origin === "ladder"
-      ? "Played for the ladder"
-      : [origin === "import" ? "Imported by " : "Started by ", user];
-  return h("p", "muted provenance", source, ` · ${dateAndTime(created)}`);
+  const source = {
+    user: [contest ? "Practice, started by " : "Started by ", user],
+    import: ["Imported by ", user],
+    ladder: "Played for the ladder",
+    final: "The contest's final",
+    late_entry: "Played for a late entry",
+  }[origin];
+  const secrecy = hidden && " · Only the staff see it";
+  return h("p", "muted provenance", source, ` · ${dateAndTime(created)}`, secrecy);
 }

@@ -33,7 +33,7 @@ export interface Slice {
 export class PagedSection {
   readonly element: HTMLElement;
   private readonly body = h("div");
-  private readonly search = h("input", { type: "search", placeholder: "Find an agent" });
+  private readonly search = h("input", { type: "search" });
   private readonly range = h("span", "muted");
   private readonly previous = button({}, () => this.turn(-1), "Previous");
   private readonly next = button({}, () => this.turn(1), "Next");
@@ -46,8 +46,9 @@ export class PagedSection {
     name: string,
     title: string,
     private readonly pageSize: number,
+    prompt = "Find an agent",
   ) {
-    assign(this.search, { "aria-label": "Find an agent", hidden: true });
+    assign(this.search, { placeholder: prompt, "aria-label": prompt, hidden: true });
     this.search.addEventListener("input", () => {
       this.first = 0;
       this.draw();

@@ -4,13 +4,15 @@ import { agentName, type Child, h, unseen } from "../app/dom";
 import { percent, signed, whole } from "../app/format";
 import { columns, type Slice } from "./section";
 
+export const closeCaption = "~ marks an agent too close to the one above to tell apart.";
+
 /** Names link to matches under `path`, and versions to their agents' pages. */
 export function standings(tournament: Tournament, path: string, slice: Slice): Child {
   function label({ agent, retired, spec = "" }: Standing): Child {
     const hosted = splitVersion(spec);
-    // An imported tournament's agents are another server's, whatever their names.
+    // A run folder's or an imported tournament's agents have no pages here, whatever their names.
     const page =
-      hosted && tournament.origin !== "import"
+      hosted && tournament.origin && tournament.origin !== "import"
         ? { class: "link", href: link(agentPath(hosted.name)) }
         : {};
     return [
@@ -19,10 +21,7 @@ export function standings(tournament: Tournament, path: string, slice: Slice): C
       hosted && h("span", "detail", h("a", page, h("bdi", {}, spec))),
     ];
   }
-  return [
-    ratingTable(tournament.standings, label, slice),
-    ratingCaption("~ marks an agent too close to the one above to tell apart."),
-  ];
+  return [ratingTable(tournament.standings, label, slice), ratingCaption(closeCaption)];
 }
 
 export function ratingCaption(more: string): HTMLElement {
