@@ -23,13 +23,14 @@ std::vector<CommandGroup> Commands() {
        {NewCommand(), CheckCommand(), DatasetCommand(), SdkCommand(),
         AgentCommand()}},
       {"Replaying and auditing",
-       {ViewCommand(), MatchesCommand(), ReplayCommand(), VerifyCommand(),
-        JudgeCommand()}},
+       {ViewCommand(), SiteCommand(), MatchesCommand(), ReplayCommand(),
+        VerifyCommand(), JudgeCommand()}},
       {"Using a server",
        {SubmitCommand(), SubmissionsCommand(), ConnectCommand(), LogsCommand(),
-        ListCommand(), LadderCommand(), CancelCommand(), DeleteCommand(),
-        ExportCommand(), ImportCommand()}},
-      {"Hosting a server", {ServeCommand(), UserCommand(), WorkerCommand()}},
+        DownloadCommand(), ListCommand(), LadderCommand(), CancelCommand(),
+        DeleteCommand(), ExportCommand(), ImportCommand()}},
+      {"Hosting a server",
+       {ServeCommand(), UserCommand(), ContestCommand(), WorkerCommand()}},
   };
 }
 

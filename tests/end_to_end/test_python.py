@@ -100,7 +100,7 @@ class Nth(unoref.Bot):
 
 def test_the_learned_example_beats_random():
     shutil.copytree(ROOT / "agents_sdk/python/example", "learned")
-    summary = report("compare learned builtin:random --seed test")
+    summary = report("compare learned builtin:random --seed test --elo1 40")
     assert (summary["verdict"], faults(summary)["learned"]) == ("better", 0)
 
 

@@ -150,7 +150,7 @@ def test_no_route_shows_a_match_whose_deal_is_in_play_or_the_secret():
 
 def test_it_follows_a_run_to_the_same_standings():
     slow = agents("cmd:unoref agent careful --delay 100us", "builtin:random")
-    with started("compare --out run --json", slow[1::2]) as run:
+    with started("compare --out run --elo1 40 --json", slow[1::2]) as run:
         wait_for(log_size)
         with viewing() as url:
             wait_for(lambda: http(url)["complete"])

@@ -74,7 +74,8 @@ def test_paired_matches_share_their_cards():
 
 @pytest.mark.parametrize(("new", "old"), [("careful", "random"), ("search", "careful")])
 def test_each_built_in_bot_is_better_than_the_one_before(new, old):
-    assert report(f"compare builtin:{new} builtin:{old} --seed test")["verdict"] == "better"
+    summary = report(f"compare builtin:{new} builtin:{old} --seed test --elo1 40")
+    assert summary["verdict"] == "better"
     assert f"{new} is better than {old}." in unoref("standings runs/latest").stdout
 
 

@@ -147,8 +147,9 @@ def test_every_command_in_the_programs_messages_has_the_flags_that_go_with_it():
     checked = 0
     for statement in statements:
         text = " ".join(re.findall(r'"((?:[^"\\]|\\.)*)"', statement))
-        for command, rest in re.findall(r"unoref (\w+)((?:(?!unoref|[`;,]|  [A-Z]).)*)", text):
-            if command in commands and (flags := re.findall(r"--[a-z-]+", rest)):
+        pattern = r"unoref ((?:contest )?\w+)((?:(?!unoref|[`;,]|  [A-Z]).)*)"
+        for command, rest in re.findall(pattern, text):
+            if command.split()[0] in commands and (flags := re.findall(r"--[a-z-]+", rest)):
                 assert set(flags) <= flags_of(command), text
                 checked += 1
     assert checked >= 5
@@ -190,7 +191,10 @@ def test_agents_are_named_after_their_specs_and_numbered_if_that_repeats():
 def test_every_command_has_help_that_fits_a_terminal():
     listing = unoref("--help").stdout
     commands = re.findall(r"^  (\w+)  +[A-Z]", listing, re.MULTILINE)
-    assert len(commands) == 29
+    assert len(commands) == 32
+    verbs = re.findall(r"^  (\w+)  +[A-Z]", unoref("contest --help").stdout, re.MULTILINE)
+    assert len(verbs) == 17
+    commands += [f"contest {verb}" for verb in verbs]
     for text in [listing] + [unoref(command, "--help").stdout for command in commands]:
         assert "Usage: unoref " in text
         assert max(map(len, text.splitlines())) <= 80

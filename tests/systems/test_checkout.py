@@ -71,7 +71,11 @@ def test_what_is_missing_is_named_with_its_remedy_before_any_build(engine, suite
 
 
 def test_current_libraries_build_a_program_that_plays_and_serves_without_root(engine):
-    with without_root(engine, "bookworm", *SANDBOX) as system:
+    # Unoptimised, it builds in half the time. The next test has the optimised build.
+    launcher = "--env=CMAKE_CXX_COMPILER_LAUNCHER=/usr/local/bin/unoptimised"
+    with without_root(engine, "bookworm", *SANDBOX, launcher) as system:
+        script = """#!/bin/sh\nexec "$@" -O0"""
+        system.run(f"cd /usr/local/bin; echo '{script}' >unoptimised; chmod +x unoptimised")
         add_micromamba(system)
         demo(system)
         for language in ("python", "typescript", "cpp"):

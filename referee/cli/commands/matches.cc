@@ -8,8 +8,8 @@
 #include "referee/cli/local/run_folder.h"
 #include "referee/platform/text/display.h"
 #include "replay/audit/finished_matches.h"
-#include "replay/results/match_list.h"
 #include "replay/results/results.h"
+#include "replay/site/selection.h"
 #include "replay/transcript/json.h"
 
 namespace unoref {
@@ -35,34 +35,22 @@ std::string OrderOfFinish(const Plan& plan, const MatchResult& result) {
   });
 }
 
-// A match must pass them all. Agents after the first are its opponents.
-absl::StatusOr<std::vector<MatchFilter>> ReadFilters(const Arguments& arguments,
-                                                     const Plan& plan) {
-  std::vector<MatchFilter> filters = {
-      {.lost = arguments.Switch("lost"), .faults = arguments.Switch("faults")}};
-  ASSIGN_OR_RETURN(const auto agents, ReadAgentFlags(arguments, plan));
-  for (const int agent : agents) {
-    if (!filters[0].agent) filters[0].agent = agent;
-    if (filters[0].agent == agent) continue;
-    filters.push_back(filters[0]);
-    filters.back().opponent = agent;
-  }
-  return filters;
-}
-
 absl::StatusOr<int> ListMatches(const Arguments& arguments) {
   if (arguments.Switch("lost") && !arguments.Has("agent")) {
     return BadInput("--lost needs --agent NAME, to say who lost");
   }
   ASSIGN_OR_RETURN(const OpenRun run, OpenRun::Open(arguments.Text("folder")));
-  ASSIGN_OR_RETURN(const auto filters, ReadFilters(arguments, run.plan()));
+  Selection selection = {.lost = arguments.Switch("lost"),
+                         .faults = arguments.Switch("faults")};
+  ASSIGN_OR_RETURN(const auto agents, ReadAgentFlags(arguments, run.plan()));
+  for (const int agent : agents)
+    selection.agents.push_back(run.plan().name(agent));
+  const auto admits = selection.For(run.plan());
   const bool json = arguments.Switch("json");
   int listed = 0;
   int first = 0;
   const auto list = [&](const MatchResult& result, const MatchFrames&) {
-    for (const MatchFilter& filter : filters) {
-      if (!filter.Admits(result)) return absl::OkStatus();
-    }
+    if (!admits(result)) return absl::OkStatus();
     if (listed == 0) first = result.fixture.match;
     if (json) {
       std::cout << (listed > 0 ? "," : "")
@@ -87,9 +75,7 @@ absl::StatusOr<int> ListMatches(const Arguments& arguments) {
     std::cerr << Count(listed, "match") << ". To see the first: unoref replay "
               << Printable(ShellWord(run.folder->path())) << " --match "
               << first;
-    if (const auto agent = filters[0].agent) {
-      std::cerr << " --agent " << run.plan().name(*agent);
-    }
+    if (!agents.empty()) std::cerr << " --agent " << selection.agents[0];
     std::cerr << "\n";
   }
   return kDone;
