@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from contest import DEADLINE, PAST, bot, contest_file, create, enrol, grades
-from harness import agents, http, report, unoref, wait_for
+from harness import agents, code_blocks, http, report, unoref, wait_for
 from hosting import bot_folder, hosting, rpcs
 
 ROSTER = """user,name,email,team
@@ -237,6 +237,13 @@ def test_every_call_and_route_says_what_each_role_gets(server):
     })  # fmt: skip
     check_results("vortaO")
     assert covered >= {name for name, (_, service) in rpcs().items() if "Contest" in service}
+
+
+def test_the_files_of_the_manual_make_a_contest(server):
+    Path("spring.toml").write_text(code_blocks("docs/contests.md", "toml")[0])
+    assert server.report(server.admin, "contest create spring.toml")["hidden"]
+    assert len(enrol(server, "spring", code_blocks("docs/contests.md", "csv")[0])) == 3
+    assert "Handed in: 0 of 2 teams" in server.unoref(server.admin, "contest entries spring").stdout
 
 
 def test_a_contest_has_a_ladder_and_a_check_under_its_own_rules(server):

@@ -147,7 +147,7 @@ def test_every_command_in_the_programs_messages_has_the_flags_that_go_with_it():
     checked = 0
     for statement in statements:
         text = " ".join(re.findall(r'"((?:[^"\\]|\\.)*)"', statement))
-        pattern = r"unoref ((?:contest )?\w+)((?:(?!unoref|[`;,]|  [A-Z]).)*)"
+        pattern = r"unoref ((?:contest +)?\w+)((?:(?!unoref|[`;,]|  [A-Z]).)*)"
         for command, rest in re.findall(pattern, text):
             if command.split()[0] in commands and (flags := re.findall(r"--[a-z-]+", rest)):
                 assert set(flags) <= flags_of(command), text

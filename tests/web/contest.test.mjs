@@ -99,14 +99,14 @@ test("a visitor finds the contest, counts down by the server's clock, and signs 
     await page.getByText("The server does not know that token").waitFor();
     await page.getByLabel("Token").fill(student.link);
     await page.keyboard.press("Enter");
-    await page.getByText(/Signed in as .*, of team team-0/).waitFor();
+    await page.getByText(/Signed in as .*, for team-0/).waitFor();
     await press(page, "Sign out");
     await page.getByLabel("Token").waitFor();
     await page.reload();
     await page.getByText("To take part").waitFor();
 
     await goTo(page, other.link);
-    await page.getByText(/Signed in as .*, of team team-1/).waitFor();
+    await page.getByText(/Signed in as .*, for team-1/).waitFor();
     assert.equal(page.url(), at("contests/cup"));
   });
 });

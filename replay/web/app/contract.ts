@@ -311,6 +311,7 @@ export interface Entry {
   deadline: string;
   unjudged: number;
   refused: number;
+  set_aside: boolean;
   disqualified: string;
   frozen: string;
   members: { user: string; name: string; email: string }[];

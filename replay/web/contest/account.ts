@@ -7,7 +7,7 @@ import { blankTokenInput } from "../service/token";
 
 const roles = {
   visitor: ", who is not on this contest's roster",
-  entrant: ", of team ",
+  entrant: ", for ",
   assistant: ", an assistant",
   organiser: ", the organiser",
 };

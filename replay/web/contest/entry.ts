@@ -21,6 +21,7 @@ export function entrySummary(entry: Entry): Child {
     agent && `Uploaded ${exactTime(handed_in)}`,
     unjudged > 0 && `${count(unjudged, "upload")} yet to be judged`,
     refused > 0 && `${count(refused, "upload")} refused`,
+    entry.set_aside && "the last was never judged, since workers kept failing",
   ].filter(Boolean);
   return [
     h(
