@@ -43,6 +43,7 @@ target_link_libraries(unoref_contest_proto PUBLIC unoref_service_proto)
 foreach(name service contest worker)
   target_link_libraries(unoref_${name}_grpc PUBLIC unoref_${name}_proto gRPC::grpc++)
   # No match waits for these.
-  target_compile_options(unoref_${name}_proto PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(unoref_${name}_proto PRIVATE $<$<CONFIG:Release>:-O1>
+                                                      $<$<CONFIG:Debug>:-O0>)
   target_compile_options(unoref_${name}_grpc PRIVATE -O0)
 endforeach()

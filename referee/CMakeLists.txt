@@ -59,7 +59,7 @@ set_source_files_properties(
                              UNOREF_VERSION="${PROJECT_VERSION}")
 # No match waits for these.
 foreach(target unoref unoref_jobs unoref_worker unoref_server unoref_client unoref_check)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)
 endforeach()
 set_target_properties(unoref PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                         ${PROJECT_BINARY_DIR})

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "referee/cli/contest/verbs.h"
 
 namespace unoref {
@@ -20,9 +22,11 @@ absl::StatusOr<int> AmendFromFile(const Arguments& given) {
   return AmendContest(given, RunCommand().flags);
 }
 
-}  // namespace
+Flag TeamOperand() {
+  return {"team", kOperand, "TEAM", "A team, or one of its members"};
+}
 
-Command ContestCommand() {
+std::vector<Command> SettingUp() {
   const Flag contest = ContestOperand();
   const Flag file = {
       "file", kOperand, "FILE",
@@ -30,8 +34,7 @@ Command ContestCommand() {
       "hidden, ladder and the keys of a tournament file"};
   const Flag user = {"user", kOperand, "USER",
                      "A user's name or email address"};
-  const Flag team = {"team", kOperand, "TEAM", "A team, or one of its members"};
-  const std::vector verbs = {
+  return {
       Verb("create", "Announce a contest", {file}, CreateFromFile),
       Verb("amend", "Change a contest to what its file says now", {file},
            AmendFromFile),
@@ -57,7 +60,12 @@ Command ContestCommand() {
       Verb("assist", "Make a user an assistant", {contest, user},
            AppointAssistant),
       Verb("drop", "Take a member or an assistant out of the contest",
-           {contest, user}, DropMember),
+           {contest, user}, DropMember)};
+}
+
+std::vector<Command> Playing() {
+  const Flag contest = ContestOperand();
+  return {
       Verb("entries", "List what would play, and who has nothing", {contest},
            ShowEntries),
       Verb("pick", "Choose the version that counts",
@@ -73,7 +81,7 @@ Command ContestCommand() {
            Practise),
       Verb("extend", "Give a team more time",
            {contest,
-            team,
+            TeamOperand(),
             {"until", kText, "TIME",
              "Its deadline, such as '2027-03-03 17:00 Europe/Berlin'"}},
            GiveMoreTime),
@@ -81,7 +89,7 @@ Command ContestCommand() {
            {contest}, PlayFinal),
       Verb("disqualify", "Take a team out of the results",
            {contest,
-            team,
+            TeamOperand(),
             {"why", kText, "TEXT", "The reason, which every entrant can read"},
             {"undo", kSwitch, "", "Reinstate the team"}},
            DisqualifyTeam),
@@ -92,6 +100,13 @@ Command ContestCommand() {
       Verb("export", "Copy the logs, the entries and the history to a folder",
            {contest, {"out", kText, "DIR", "A new folder", "NAME"}},
            ExportContest)};
+}
+
+}  // namespace
+
+Command ContestCommand() {
+  std::vector<Command> verbs = SettingUp();
+  std::ranges::copy(Playing(), std::back_inserter(verbs));
   return {"contest",
           "Run a contest, from its roster to its grades",
           {},

@@ -100,8 +100,7 @@ class Roster {
       ASSIGN_OR_RETURN(const std::string owner,
                        storage::LockName(t_, prefix + stem));
       if (!owner.empty()) continue;
-      const storage::Team team = {contest.name() + "/" + stem, name,
-                                  prefix + stem};
+      storage::Team team = {contest.name() + "/" + stem, name, prefix + stem};
       RETURN_IF_ERROR(storage::AddTeam(t_, team));
       return team;
     }

@@ -1,12 +1,11 @@
 // Each gRPC call, and the part of the server that answers.
 #pragma once
 
-#include <grpcpp/server_builder.h>
-
 #include <memory>
 #include <vector>
 
 #include "referee/service/server/service.h"
+#include "unoref/service/v1/service.grpc.pb.h"
 
 namespace unoref {
 
