@@ -11,7 +11,7 @@ namespace {
 TEST(Bots, NeverFaultAndAlwaysCallUno) {
   PlayWildly(100, [](const Match& match, World, Rng& rng) {
     const View view = match.round().view(match.asked().first());
-    for (const auto bot : {RandomAction, Careful, Search}) {
+    for (const auto bot : {RandomAction, Careful, Search, Expert}) {
       if (bot == Search && rng.Below(100) > 0) continue;
       const Action action = bot(view, rng.Next());
       ASSERT_EQ(FindFault(view, action), Fault::kNone) << ToText(action);
@@ -28,6 +28,16 @@ TEST(Bots, CarefulBeatsRandomUnderEveryPreset) {
         folder, Contest{.options = *Preset(preset), .matches = 100}.ToHeader(),
         {Careful, RandomAction});
     EXPECT_GT(state.tournament->tally(0).wins, 75) << preset;
+  }
+}
+
+TEST(Bots, ExpertBeatsCarefulUnderEveryPreset) {
+  for (const char* preset : {"classic", "official", "party"}) {
+    FragileFolder folder;
+    const RunState state = PlayBuiltin(
+        folder, Contest{.options = *Preset(preset), .matches = 60}.ToHeader(),
+        {Expert, Careful});
+    EXPECT_GT(state.tournament->tally(0).wins, 40) << preset;
   }
 }
 

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
 #include "referee/game/rules/notation.h"
 #include "tests/support/wild_play.h"
@@ -54,6 +55,37 @@ TEST(Properties, EveryAcceptedAnswerOfOneCardIsListed) {
           << ToText(action);
     }
   });
+}
+
+// Plays differ only by their set of cards and the one on top.
+TEST(Properties, EveryAcceptedPlayOfSeveralCardsIsListedOnce) {
+  const auto outcome = [](const Action& play) {
+    return ToText(Hand(play.cards).sorted()) + "/" + ToText(play.cards.back());
+  };
+  int accepted = 0;
+  PlayWildly(60, [&](const Match& match, World, Rng& rng) {
+    const View view = match.round().view(match.asked().first());
+    std::set<std::string> listed;
+    ForEachPlayOfSeveral(view, [&](const Action& play) {
+      ASSERT_EQ(FindFault(view, play), Fault::kNone) << ToText(play);
+      ASSERT_EQ(play.uno, view.hand.size() == play.cards.size() + 1);
+      ASSERT_TRUE(listed.insert(outcome(play)).second) << ToText(play);
+    });
+    const Pile hand = view.hand.sorted();
+    for (int i = 0; i < 5; ++i) {
+      Action play = {.kind = Action::Kind::kPlay,
+                     .cards = {hand[rng.Below(hand.size())]}};
+      for (const Card card : hand) {
+        if (card.rank() == play.cards[0].rank() && rng.Below(2) == 0)
+          play.cards.push_back(card);
+      }
+      if (play.cards.size() < 2 || FindFault(view, play) != Fault::kNone)
+        continue;
+      ++accepted;
+      ASSERT_TRUE(listed.contains(outcome(play))) << ToText(play);
+    }
+  });
+  EXPECT_GT(accepted, 100);
 }
 
 TEST(Properties, AnActionSurvivesBeingWrittenAndRead) {

@@ -8,10 +8,10 @@
 namespace unoref {
 
 absl::StatusOr<BuiltinBot> FindBot(absl::string_view name) {
-  ASSIGN_OR_RETURN(
-      const int index,
-      ParseChoice("built-in bot", name, {"random", "careful", "search"}));
-  return std::array{RandomAction, Careful, Search}[index];
+  ASSIGN_OR_RETURN(const int index,
+                   ParseChoice("built-in bot", name,
+                               {"random", "careful", "search", "expert"}));
+  return std::array{RandomAction, Careful, Search, Expert}[index];
 }
 
 }  // namespace unoref

@@ -20,11 +20,15 @@ Action Careful(const View& view, uint32_t seed);
 // and takes the best. Its budget is a number of simulated decisions.
 Action Search(const View& view, uint32_t seed);
 
+// Scores each answer with a small neural network, in integers, and takes the
+// best. `./dev train` makes its weights.
+Action Expert(const View& view, uint32_t seed);
+
 // The others decide in less time than it takes to hand a table to another
 // thread.
 inline bool ThinksLong(BuiltinBot bot) { return bot == Search; }
 
-// "random", "careful" or "search".
+// "random", "careful", "search" or "expert".
 absl::StatusOr<BuiltinBot> FindBot(absl::string_view name);
 
 }  // namespace unoref

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <vector>
 
 #include "referee/game/bots/bots.h"
+#include "referee/game/bots/sampler.h"
 #include "referee/game/chance/rng.h"
 #include "referee/game/rules/round.h"
 
@@ -17,20 +17,6 @@ constexpr int kGuessesPerCull = 16;
 // Playouts are noisy, so an answer must beat the careful one by this many
 // standard errors to replace it, and is dropped when it trails by as many.
 constexpr double kConfidence = 1.5;
-
-class DiceChance final : public Chance {
- public:
-  explicit DiceChance(uint32_t seed) : seeds_(seed) {}
-
-  void Shuffle(int /*round*/, int /*count*/, absl::Span<Card> cards) override {
-    for (int i = static_cast<int>(cards.size()); i > 1; --i) {
-      std::swap(cards[i - 1], cards[seeds_.Below(i)]);
-    }
-  }
-
- private:
-  Rng seeds_;
-};
 
 // An answer, and how much better it has done than the careful one on the same
 // guesses.
@@ -47,34 +33,6 @@ struct Candidate {
   double squares = 0;
 };
 
-// Nothing if the view is not of a game with one whole deck.
-std::optional<Pile> UnseenCards(const View& view) {
-  Hand unseen(kDeck);
-  for (const Pile& seen : {view.hand.sorted(), view.board.discards}) {
-    for (const Card card : seen) {
-      if (unseen.count(card) == 0) return std::nullopt;
-      unseen.Remove(card);
-    }
-  }
-  int held = -view.hand.size();
-  for (const int size : view.board.hand_sizes) held += size;
-  if (held > unseen.size()) return std::nullopt;
-  return unseen.sorted();
-}
-
-Round Guess(const View& view, Pile unseen, Chance& chance) {
-  chance.Shuffle(0, 0, absl::MakeSpan(unseen));
-  Hidden hidden = {.drawn = view.drawn};
-  for (const Seat seat : AllSeats(view.board.seats) - SeatSet{view.seat}) {
-    for (int i = 0; i < view.board.hand_sizes[seat]; ++i) {
-      hidden.hands[seat].Add(unseen.pop_back());
-    }
-  }
-  hidden.hands[view.seat] = view.hand;
-  hidden.draw_pile = unseen;
-  return {view.board, hidden};
-}
-
 // The seat's gain from a round, in points. Going out is worth more than its
 // points say, since they vary much and tell little.
 int Payoff(const Round& round, Seat seat) {
@@ -90,7 +48,7 @@ int Payoff(const Round& round, Seat seat) {
                                                        : win - lead / 4;
 }
 
-int PlayOut(Round round, Seat seat, const Action& action, DiceChance chance,
+int PlayOut(Round round, Seat seat, const Action& action, Dice chance,
             int& budget) {
   NoObserver observer;
   round.Answer(seat, action, {chance, observer});
@@ -113,15 +71,15 @@ Action Search(const View& view, uint32_t seed) {
   for (const Action& action : LegalActions(view)) {
     if (action != careful) rivals.push_back({.action = action});
   }
-  const std::optional<Pile> unseen =
-      rivals.empty() ? std::nullopt : UnseenCards(view);
-  if (!unseen) return careful;
+  if (rivals.empty()) return careful;
+  const absl::StatusOr<Sampler> sampler = Sampler::Make(view, nullptr, false);
+  if (!sampler.ok()) return careful;
 
   Rng rng(seed);
   for (int budget = kBudget; budget > 0 && !rivals.empty();) {
     for (int i = 0; i < kGuessesPerCull && budget > 0; ++i) {
-      DiceChance chance(rng.Next());
-      const Round round = Guess(view, *unseen, chance);
+      Dice chance(rng.Next());
+      const Round round = sampler->Sample(chance);
       const int usual = PlayOut(round, view.seat, careful, chance, budget);
       for (Candidate& rival : rivals) {
         const double gain =

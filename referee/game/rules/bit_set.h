@@ -32,6 +32,7 @@ class BitSet {
     return set;
   }
 
+  constexpr uint64_t bits() const { return bits_; }
   constexpr bool empty() const { return bits_ == 0; }
   constexpr int size() const { return std::popcount(bits_); }
   constexpr bool contains(T member) const { return (bits_ & Bit(member)) != 0; }

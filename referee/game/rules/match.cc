@@ -11,6 +11,14 @@ using enum Event::Kind;
 Match::Match(const Options& options, int seats, int fault_limit)
     : fault_limit_(fault_limit), round_(options, seats) {}
 
+Match::Match(const Round& round, const PerSeat<int>& scores, SeatSet forfeited,
+             int round_number, int fault_limit, Seat dealer)
+    : fault_limit_(fault_limit),
+      dealer_(dealer),
+      forfeited_(forfeited),
+      scores_(scores),
+      round_(round.board(), round.hidden(), round_number) {}
+
 void Match::Deal(World world) {
   const int number = round_.number() + 1;
   dealer_ = number == 1 ? DrawForDealer(world.chance) : (dealer_ + 1) % seats();

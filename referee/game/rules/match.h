@@ -14,6 +14,11 @@ class Match {
   // A seat forfeits at its `fault_limit`th illegal move or timeout.
   Match(const Options& options, int seats, int fault_limit);
 
+  // A match in mid-play, as a seat imagines it. `scores` are from before
+  // `round`.
+  Match(const Round& round, const PerSeat<int>& scores, SeatSet forfeited,
+        int round_number, int fault_limit, Seat dealer = 0);
+
   // Call this while `needs_deal`: at the start, and after each round.
   void Deal(World world);
   bool needs_deal() const { return round_.over() && !over_; }

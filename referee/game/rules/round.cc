@@ -14,8 +14,8 @@ using enum Event::Kind;
 Round::Round(const Options& options, int seats)
     : board_{.options = options, .seats = seats} {}
 
-Round::Round(const Board& board, const Hidden& hidden)
-    : board_(board), hidden_(hidden) {
+Round::Round(const Board& board, const Hidden& hidden, int number)
+    : board_(board), number_(number), hidden_(hidden) {
   board_.draw_pile_size = hidden.draw_pile.size();
   for (Seat seat = 0; seat < board.seats; ++seat) {
     board_.hand_sizes[seat] = hidden.hands[seat].size();

@@ -53,7 +53,7 @@ class Round {
   Round(const Options& options, int seats);
 
   // A round in mid-play, at `board.prompt`.
-  Round(const Board& board, const Hidden& hidden);
+  Round(const Board& board, const Hidden& hidden, int number = 0);
 
   // Begins round `number` with `deck`, top first. After the hands it must hold
   // a card that is not a Wild Draw Four.

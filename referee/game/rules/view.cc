@@ -12,10 +12,6 @@ CardSet CardsOfActiveColour(const Board& board) {
   return colourless ? kColouredCards : CardsOf(board.colour);
 }
 
-CardSet MatchingCards(const Board& board) {
-  return kBlackCards | CardsOfActiveColour(board) | CardsOf(board.top().rank());
-}
-
 // The cards that may answer a pending draw, provided that they match.
 CardSet AnswersToDraw(const Board& board) {
   const Options& options = board.options;
@@ -87,6 +83,25 @@ bool PromptAllows(Prompt prompt, Kind kind) {
   return kAllowed[static_cast<int>(prompt)].contains(kind);
 }
 
+// Plays the sorted `cards` once for each face that can end on top.
+void ForEachOrder(const View& view, const Action::Cards& cards,
+                  absl::FunctionRef<void(const Action&)> visit) {
+  for (int last = 0; last < cards.size(); ++last) {
+    if (last > 0 && cards[last] == cards[last - 1]) continue;
+    Action play = {.kind = Kind::kPlay,
+                   .uno = view.hand.size() == cards.size() + 1,
+                   .cards = cards};
+    Card* const begin = play.cards.begin();
+    std::rotate(begin + last, begin + last + 1, play.cards.end());
+    Card* const first = std::find_if(
+        begin, play.cards.end() - 1,
+        [&](Card card) { return MayLeadSeveral(view.board, card); });
+    if (first == play.cards.end() - 1) continue;
+    std::rotate(begin, first, first + 1);
+    visit(play);
+  }
+}
+
 // Scales a uniform 32-bit seed to a number below `count`.
 int Pick(uint32_t seed, int count) {
   return static_cast<int>(uint64_t{seed} * count >> 32);
@@ -107,6 +122,10 @@ Action RandomPlay(const View& view, CardSet playable, uint32_t seed) {
 }
 
 }  // namespace
+
+CardSet MatchingCards(const Board& board) {
+  return kBlackCards | CardsOfActiveColour(board) | CardsOf(board.top().rank());
+}
 
 CardSet PlayableCards(const View& view) {
   const Board& board = view.board;
@@ -131,13 +150,15 @@ bool MayLeadSeveral(const Board& board, Card first) {
          CardsOfActiveColour(board).contains(first);
 }
 
+CardSet DamningCards(const Board& board) {
+  if (board.pending > 0) return {};
+  return board.options.wild_four_test == WildFourTest::kColour
+             ? CardsOf(board.colour)
+             : MatchingCards(board) - kBlackCards;
+}
+
 bool WouldBluff(const View& view) {
-  const Board& board = view.board;
-  if (board.pending > 0) return false;
-  const CardSet damning = board.options.wild_four_test == WildFourTest::kColour
-                              ? CardsOf(board.colour)
-                              : MatchingCards(board) - kBlackCards;
-  return !(view.hand.faces() & damning).empty();
+  return !(view.hand.faces() & DamningCards(view.board)).empty();
 }
 
 Fault FindFault(const View& view, const Action& action) {
@@ -197,6 +218,39 @@ ActionList LegalActions(const View& view) {
       legal.push_back({.kind = Kind::kPass});
   }
   return legal;
+}
+
+void ForEachPlayOfSeveral(const View& view,
+                          absl::FunctionRef<void(const Action&)> visit) {
+  BitSet<Rank> ranks;
+  for (const Card card : PlayableCards(view)) {
+    if (MayLeadSeveral(view.board, card)) ranks.insert(card.rank());
+  }
+  for (const Rank rank : ranks) {
+    const CardSet faces = view.hand.faces() & CardsOf(rank);
+    // A set's number has a digit for each face: how many copies it takes.
+    const auto choices = [&](Card card) {
+      return std::min(view.hand.count(card), 2) + 1;
+    };
+    int sets = 1;
+    for (const Card card : faces) sets *= choices(card);
+    for (int set = 1; set < sets; ++set) {
+      Action::Cards cards;
+      int digits = set;
+      for (const Card card : faces) {
+        for (int i = digits % choices(card); i > 0; --i) cards.push_back(card);
+        digits /= choices(card);
+      }
+      if (cards.size() > 1) ForEachOrder(view, cards, visit);
+    }
+  }
+}
+
+std::vector<Action> AllLegalActions(const View& view) {
+  const ActionList single = LegalActions(view);
+  std::vector<Action> all(single.begin(), single.end());
+  ForEachPlayOfSeveral(view, [&](const Action& play) { all.push_back(play); });
+  return all;
 }
 
 Action RandomAction(const View& view, uint32_t seed) {

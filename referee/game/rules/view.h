@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "referee/game/rules/action.h"
 #include "referee/game/rules/card.h"
 #include "referee/game/rules/options.h"
@@ -52,11 +54,17 @@ struct View {
   Card drawn;  // Only at Prompt::kDrawn.
 };
 
+// The faces that fit the top card and the active colour, held or not.
+CardSet MatchingCards(const Board& board);
+
 // The cards in the hand that may be played, or cut, alone.
 CardSet PlayableCards(const View& view);
 
 // Whether `first`, which must be playable, may lead several cards.
 bool MayLeadSeveral(const Board& board, Card first);
+
+// The faces that, if held, make a Wild Draw Four played now a bluff.
+CardSet DamningCards(const Board& board);
 
 // Whether a Wild Draw Four played now would lose a challenge.
 bool WouldBluff(const View& view);
@@ -71,6 +79,14 @@ Action Lay(const View& view, Card card, Colour colour);
 // documents. Never empty.
 using ActionList = FixedList<Action, 32>;
 ActionList LegalActions(const View& view);
+
+// Visits the legal plays of several cards: each set, once for each face that
+// can end on top. The order of the cards beneath changes nothing in play.
+void ForEachPlayOfSeveral(const View& view,
+                          absl::FunctionRef<void(const Action&)> visit);
+
+// LegalActions, and then the plays of several cards.
+std::vector<Action> AllLegalActions(const View& view);
 
 // Uniform over the legal plays. With none it catches if it can, and is
 // otherwise uniform over the rest. The referee plays a forfeited seat this way.

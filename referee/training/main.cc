@@ -1,0 +1,88 @@
+// Trains `builtin:expert` and the evaluator from nothing, and writes their
+// weights.
+
+#include <fstream>
+#include <future>
+#include <iostream>
+#include <string>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "referee/game/bots/bots.h"
+#include "referee/game/bots/expert.h"
+#include "referee/training/self_play.h"
+
+namespace unoref {
+namespace {
+
+constexpr int kRoundsPerThread = 8;
+constexpr int kReports = 10;
+
+double ShareAgainstCareful(const Network& policy) {
+  constexpr int kRounds = 10'000;
+  Dice dice(0);
+  NoObserver observer;
+  int wins = 0;
+  for (int i = 0; i < kRounds; ++i) {
+    Round round = DealRound({.scoring = Scoring::kSingleRound}, 2, dice);
+    while (!round.over()) {
+      const View view = round.view(round.asked().first());
+      round.Answer(view.seat,
+                   view.seat == 0 ? BestAnswer(policy, view) : Careful(view, 0),
+                   {dice, observer});
+    }
+    wins += round.winner() == 0 ? 1 : 0;
+  }
+  return 1.0 * wins / kRounds;
+}
+
+bool WriteWeights(const Network& network, const std::string& path) {
+  std::ofstream out(path);
+  out << "// Written by `./dev train`.";
+  for (int i = 0; i < Network::kSize; ++i)
+    out << (i % 32 == 0 ? "\n" : "") << network.weights[i] << ',';
+  out << '\n';
+  out.close();
+  if (!out) std::cerr << "train_expert: cannot write " << path << '\n';
+  return out.good();
+}
+
+bool Train(const std::string& folder, int rounds) {
+  Learner policy(Rng(1));
+  Learner evaluator(Rng(2));
+  Rng seeds(3);
+  const int steps = rounds / (2 * kRoundsPerThread);
+  for (int step = 1; step <= steps; ++step) {
+    const double left = 1 - 1.0 * step / steps;
+    const auto play = [&](uint64_t seed) {
+      return SelfPlay(policy, evaluator, kRoundsPerThread,
+                      0.002 + 0.008 * left * left, Dice(seed));
+    };
+    std::future<Gradients> other =
+        std::async(std::launch::async, play, seeds.Next());
+    const Gradients first = play(seeds.Next());
+    const Gradients second = other.get();
+    const double rate = 0.002 * (0.01 + left);
+    policy.Step(first.policy + second.policy, rate);
+    evaluator.Step(first.evaluator + second.evaluator, rate);
+    if (step * kReports % steps >= kReports) continue;
+    std::cerr << absl::StrFormat(
+        "%3.0f%% trained: it wins %.1f%% of rounds against careful\n",
+        100 * (1 - left), 100 * ShareAgainstCareful(policy.Rounded()));
+  }
+  return WriteWeights(policy.Rounded(), folder + "/policy.inc") &&
+         WriteWeights(evaluator.Rounded(), folder + "/evaluator.inc");
+}
+
+}  // namespace
+}  // namespace unoref
+
+int main(int argc, char** argv) {
+  int rounds = 0;
+  if (argc != 3 || !absl::SimpleAtoi(argv[2], &rounds) || rounds < 100) {
+    std::cerr
+        << "Usage: train_expert FOLDER ROUNDS, with at least 100 rounds\n";
+    return 2;
+  }
+  return unoref::Train(argv[1], rounds) ? 0 : 1;
+}
