@@ -9,6 +9,7 @@ if(UNOREF_CONDA)
   file(CREATE_LINK ${UNOREF_CONDA} ${UNOREF_SDKS}/conda SYMBOLIC)
 endif()
 
+add_subdirectory(engine)
 add_custom_target(sdks)
 foreach(language cpp python go java typescript)
   add_subdirectory(${language})

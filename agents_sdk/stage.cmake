@@ -1,8 +1,8 @@
 # Makes the target LANGUAGE_sdk, which copies the current folder's `tool`, its
-# template and the files that match the given patterns to ${UNOREF_SDKS}/LANGUAGE.
+# templates and the files that match the given patterns to ${UNOREF_SDKS}/LANGUAGE.
 function(unoref_stage language)
   set(from ${CMAKE_CURRENT_SOURCE_DIR})
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${from} template/* ${ARGN})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${from} template/* templates/* ${ARGN})
   foreach(file tool ${files})
     set(copy ${UNOREF_SDKS}/${language}/${file})
     add_custom_command(

@@ -9,6 +9,9 @@ unoref_library(system platform/system unoref_text unoref_threads absl::span
 unoref_library(rules game/rules unoref_text)
 unoref_library(chance game/chance unoref_rules PkgConfig::sodium)
 unoref_library(bots game/bots unoref_chance)
+add_executable(train_expert EXCLUDE_FROM_ALL training/learner.cc training/main.cc
+                                             training/self_play.cc)
+target_link_libraries(train_expert PRIVATE unoref_bots Eigen3::Eigen Threads::Threads)
 
 unoref_library(wire play/wire unoref_rules unoref_agent_proto)
 unoref_library(log play/log unoref_system unoref_chance unoref_log_proto ZLIB::ZLIB)
@@ -42,10 +45,18 @@ target_compile_definitions(
 target_link_libraries(unoref_transport PRIVATE $<TARGET_NAME_IF_EXISTS:absl::log_initialize>
                                                $<TARGET_NAME_IF_EXISTS:absl::log_globals>)
 
+# The engine's shared library takes these as they are, but of unoref_wire only one file.
+foreach(name text threads rules chance bots wire)
+  set_target_properties(unoref_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(unoref_${name} PRIVATE -fno-semantic-interposition)
+endforeach()
+set_source_files_properties(play/wire/request_writer.cc
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # A decision crosses these, and inlining between them makes it a fifth faster.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set_target_properties(
-    unoref_rules unoref_chance unoref_wire unoref_log unoref_match unoref_bots
+    unoref_rules unoref_chance unoref_wire unoref_log unoref_match unoref_bots unoref_engine
     PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
   target_link_options(unoref_rules INTERFACE -flto=auto)
 endif()

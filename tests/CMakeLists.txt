@@ -8,7 +8,7 @@ target_compile_definitions(
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cc)
 list(FILTER test_sources EXCLUDE REGEX /service/[^/]*$)
 add_executable(unit_tests ${test_sources})
-target_link_libraries(unit_tests PRIVATE unoref_test_support unoref_sdk
+target_link_libraries(unit_tests PRIVATE unoref_test_support unoref_sdk unoref_engine
                                          GTest::gmock_main)
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 gtest_discover_tests(unit_tests DISCOVERY_TIMEOUT 60)
@@ -45,3 +45,5 @@ if(inlined)
 endif()
 add_executable(echo_bench EXCLUDE_FROM_ALL bench/echo.cc)
 target_link_libraries(echo_bench PRIVATE unoref_agent_grpc)
+add_executable(engine_bench EXCLUDE_FROM_ALL bench/engine_bench.cc)
+target_link_libraries(engine_bench PRIVATE unoref_agent_proto unoref_engine)

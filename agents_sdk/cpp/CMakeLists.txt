@@ -13,7 +13,7 @@ set(generated ${PROJECT_BINARY_DIR}/proto/unoref/agent/v1/agent.pb.h)
 set(include ${PROJECT_BINARY_DIR}/include/unoref)
 set_target_properties(${libraries} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY
                                               ${PROJECT_BINARY_DIR}/lib/unoref)
-add_dependencies(cpp_sdk ${libraries})
+add_dependencies(cpp_sdk ${libraries} unoref_engine)
 add_custom_command(
   TARGET cpp_sdk POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E copy_directory
@@ -26,3 +26,5 @@ install(TARGETS ${libraries} DESTINATION lib/unoref)
 # For the linter.
 add_executable(template_bot EXCLUDE_FROM_ALL template/bot.cc)
 target_link_libraries(template_bot PRIVATE unoref_sdk)
+add_executable(search_bot EXCLUDE_FROM_ALL templates/search/bot.cc)
+target_link_libraries(search_bot PRIVATE unoref_sdk unoref_engine)

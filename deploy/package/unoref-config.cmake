@@ -1,4 +1,5 @@
-# find_package(unoref) defines unoref::sdk, the C++ SDK for bots.
+# find_package(unoref) defines unoref::sdk, the C++ SDK for bots, and
+# unoref::engine, the library behind unoref/engine.h and unoref/engine_c.h.
 if(TARGET unoref::sdk)
   return()
 endif()
@@ -18,3 +19,8 @@ target_link_libraries(
             ${unoref_prefix}/lib/unoref/libunoref_agent_grpc.a
             ${unoref_prefix}/lib/unoref/libunoref_agent_proto.a
             grpc++_reflection PkgConfig::unoref_needs Threads::Threads)
+
+add_library(unoref::engine SHARED IMPORTED)
+set_target_properties(unoref::engine PROPERTIES
+                      IMPORTED_LOCATION ${unoref_prefix}/lib/unoref/libunoref_engine.so)
+target_include_directories(unoref::engine INTERFACE ${unoref_prefix}/include)

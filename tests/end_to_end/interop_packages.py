@@ -85,14 +85,14 @@ def test_every_link_of_the_installed_manual_leads_somewhere(installed):
 
 def test_the_man_page_knows_every_command(installed):
     page = output("man", "--warnings", "-l", installed / "share/man/man1/unoref.1.gz")
-    assert page.count("Usage: unoref") == 49
+    assert page.count("Usage: unoref") == 50
 
 
 def test_an_outside_cmake_project_builds_a_bot_against_an_installation(home):
     prefix = Path("prefix").resolve()
     output("cmake", "--install", BUILD, "--prefix", prefix)
     home["PATH"] = f"{prefix}/bin:{os.defpath}"
-    output(*away("unoref", "new", "cpp", "outside"), env=home)
+    output(*away("unoref", "new", "cpp", "outside", "--template", "search"), env=home)
     (lists,) = code_blocks("docs/sdks/cpp.md", "cmake")
     Path("outside/CMakeLists.txt").write_text(lists)
     script = f"""cmake -S outside -B built -DCMAKE_PREFIX_PATH={prefix}
@@ -103,8 +103,10 @@ def test_an_outside_cmake_project_builds_a_bot_against_an_installation(home):
 
 def test_a_bot_runs_on_the_wheel_alone():
     zipfile.ZipFile(package("*.whl")).extractall("site")
-    shutil.copy(ROOT / "agents_sdk/python/template/bot.py", ".")
-    assert report("check", [f"cmd:PYTHONPATH=site {sys.executable} bot.py"])["ok"]
+    for template in ("template", "templates/search"):
+        shutil.copy(ROOT / "agents_sdk/python" / template / "bot.py", ".")
+        assert report("check", [f"cmd:PYTHONPATH=site {sys.executable} bot.py"])["ok"]
+    output("env", "PYTHONPATH=site", sys.executable, "-c", "import unoref.envs as e; e.Batch(1)")
 
 
 def test_a_bot_runs_on_the_tarball_alone():

@@ -136,7 +136,7 @@ class Decision:
     @property
     def view(self) -> View:
         if self._view is None:
-            self._view = _decode_view(self._wire.view)
+            self._view = decode_view(self._wire.view)
         return self._view
 
     @property
@@ -153,7 +153,7 @@ class Decision:
         return f"Decision(prompt={self.prompt}, legal={self.legal}, view={self.view})"
 
 
-def _decode_view(wire: Any) -> View:
+def decode_view(wire: Any) -> View:
     return View(
         seat=wire.seat,
         hand=[CARDS[card] for card in wire.hand[:]],

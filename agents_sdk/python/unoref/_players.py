@@ -11,6 +11,7 @@ from ._decision import Decision, Ending, Rules, decode_ending
 
 Decide = Callable[[Decision], Action | Answer]
 DecideBatch = Callable[[list[Decision]], Iterable[Action | Answer]]
+Observe = Callable[[Ending], object]
 Reply = tuple[int, bytes, str]  # An id, an encoded action and a note.
 
 
@@ -71,9 +72,17 @@ class Roster(Player):
 class BatchPlayer(Player):
     """A function over a batch."""
 
-    def __init__(self, decide: DecideBatch) -> None:
+    def __init__(self, decide: DecideBatch, observe: Observe | None) -> None:
         super().__init__(lambda decision: self._decide_all([decision])[0])
         self._decide_batch = decide
+        self._observe = observe
+
+    def observe(self, request: Any) -> None:
+        try:
+            if self._observe:
+                self._observe(decode_ending(request))
+        except Exception as error:
+            _report("observe", error)
 
     def _decide_all(self, decisions: list[Decision]) -> list[Action | Answer]:
         count = len(decisions)

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 import grpc
 
 from ._decision import decode_rules
-from ._players import BatchPlayer, Bot, Decide, DecideBatch, Player, Roster
+from ._players import BatchPlayer, Bot, Decide, DecideBatch, Observe, Player, Roster
 from ._stream import Stream
 from ._wire import MESSAGES
 
@@ -41,13 +41,19 @@ def serve_bots(
 
 
 def serve_batch(
-    decide: DecideBatch, *, name: str = "bot", address: str = "", capacity: int = 256
+    decide: DecideBatch,
+    *,
+    observe: Observe | None = None,
+    name: str = "bot",
+    address: str = "",
+    capacity: int = 256,
 ) -> NoReturn:
     """Serves a function from a list of decisions, of many matches, to their answers in order.
 
     A call has one move time for its whole list, which is never longer than `capacity` or 256.
+    `observe` hears how each round ends, before any later decision with that `match_id`.
     """
-    _Service(partial(BatchPlayer, decide), name, capacity).run(address)
+    _Service(partial(BatchPlayer, decide, observe), name, capacity).run(address)
 
 
 class _Threads(futures.ThreadPoolExecutor):

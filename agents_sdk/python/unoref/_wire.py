@@ -37,3 +37,17 @@ def enum_name(message: Any, field: str) -> str:
         return ""
     prefix = values[0].name.removesuffix("UNSPECIFIED")
     return str(values[number].name.removeprefix(prefix).lower())
+
+
+def enum_numbers(message: Any, fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields, with each name that `enum_name` gave as its number again."""
+    numbers = dict(fields)
+    for field, name in fields.items():
+        if isinstance(name, str):
+            enum = message.DESCRIPTOR.fields_by_name[field].enum_type
+            prefix = enum.values_by_number[0].name.removesuffix("UNSPECIFIED")
+            full_name = prefix + (name.upper() or "UNSPECIFIED")
+            if full_name not in enum.values_by_name:
+                raise ValueError(f"{name!r} is not a value of `{field}`")
+            numbers[field] = enum.values_by_name[full_name].number
+    return numbers

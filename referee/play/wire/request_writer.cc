@@ -166,14 +166,6 @@ void AddMessage(int field, const NewEvents& new_events, std::string& buffer,
 
 }  // namespace
 
-void RequestWriter::AddRules(const wire::Rules& rules) {
-  wire::PlayRequest request;
-  *request.mutable_rules() = rules;
-  buffer_.resize(size_);
-  buffer_ += request.SerializeAsString();
-  size_ = buffer_.size();
-}
-
 void RequestWriter::AddDecision(uint64_t id, uint32_t seed, const Match& match,
                                 Seat seat, const NewEvents& new_events) {
   using D = wire::DecideRequest;
