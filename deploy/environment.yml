@@ -34,6 +34,7 @@ dependencies:
   # To test.
   - benchmark=1
   - cryptography
+  - git
   - gmock=1
   - openssl
   - pytest

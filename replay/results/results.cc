@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/str_join.h"
 #include "referee/play/tournament/names.h"
 
 namespace unoref {
@@ -18,6 +19,14 @@ std::string PublicSpec(const stored::Agent& agent) {
   const bool plain =
       IsBuiltin(agent) && CheckAgentName(spec.substr(spec.find(':') + 1)).ok();
   return agent.version() > 0 || plain ? spec : "";
+}
+
+std::string ListParameters(const stored::Agent& agent) {
+  return absl::StrJoin(agent.parameters(), ",",
+                       [](std::string* out, const stored::Option& parameter) {
+                         absl::StrAppend(out, parameter.key(), "=",
+                                         parameter.value());
+                       });
 }
 
 api::Standing RowOf(const Tournament& tournament, const Standing& standing) {
@@ -156,10 +165,17 @@ Report MakeReport(const RunState& state,
     summary.set_unmet_pairs(CountUnmetPairs(tournament.outcomes()));
   const auto& agents = plan.header.agents();
   const bool hosted = std::ranges::any_of(agents, &stored::Agent::version);
+  const bool revisions = std::ranges::any_of(
+      agents, [](const auto& agent) { return !agent.commit().empty(); });
+  const bool parameters =
+      std::ranges::any_of(agents, &stored::Agent::parameters_size);
   for (const Standing& standing : standings) {
     api::Standing& shown = *summary.add_standings() =
         RowOf(tournament, standing);
-    if (hosted) shown.set_spec(PublicSpec(agents[standing.agent]));
+    const stored::Agent& agent = agents[standing.agent];
+    if (hosted) shown.set_spec(PublicSpec(agent));
+    if (revisions) shown.set_commit(agent.commit());
+    if (parameters) shown.set_parameters(ListParameters(agent));
     report::v1::Row& row = *report.add_rows();
     row.set_rated(standing.rated);
     row.set_close_to_previous(standing.close_to_previous);

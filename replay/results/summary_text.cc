@@ -161,6 +161,7 @@ std::string DescribeSchedule(const Tournament& tournament) {
   const stored::Schedule& schedule = plan.schedule();
   std::string format = FormatName(schedule);
   if (schedule.paired()) format += ", paired";
+  if (schedule.common_deals()) format += ", common deals";
   if (schedule.format() == stored::Schedule::FORMAT_KNOCKOUT &&
       schedule.revision() > 0) {
     absl::StrAppend(&format, ", with up to ", kMaxTieBreaks,

@@ -143,9 +143,9 @@ class FolderReader final : public TournamentReader {
 
   bool IsPublic(const Table& table) const {
     if (!table.match().over()) return false;
-    const int seats = plan().schedule().seats();
-    const int first = (table.fixture().match - 1) / seats * seats + 1;
-    return !DealsMayBeOpen() || index_.HasAll(first, first + seats - 1);
+    const int size = plan().deal_size();
+    const int first = (table.fixture().match - 1) / size * size + 1;
+    return !DealsMayBeOpen() || index_.HasAll(first, first + size - 1);
   }
 
   // Replays the segments that have changed, for as long as one request may.

@@ -3,11 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <map>
 
 #include "referee/game/chance/hash.h"
 #include "referee/platform/system/files.h"
+#include "referee/platform/system/installation.h"
 
 namespace unoref {
 
@@ -19,16 +19,6 @@ namespace fs = std::filesystem;
 constexpr int64_t kSmallestLog = int64_t{2} << 20;
 constexpr size_t kLargestEntry = size_t{1} << 30;
 constexpr size_t kEntriesKept = 32;
-
-fs::path CacheHome() {
-  for (const auto& [variable, rest] :
-       {std::pair("XDG_CACHE_HOME", ""), {"HOME", ".cache"}}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value == '/')
-      return fs::path(value) / rest / "unoref/standings";
-  }
-  return {};
-}
 
 void RemoveOldest(const fs::path& home) {
   std::multimap<fs::file_time_type, fs::path> by_age;
@@ -42,8 +32,8 @@ void RemoveOldest(const fs::path& home) {
 }  // namespace
 
 StandingsCache::StandingsCache(const DiskFolder& folder) : folder_(folder) {
-  const fs::path home = CacheHome();
-  if (home.empty()) return;
+  if (CachePath().empty()) return;
+  const fs::path home = CachePath() / "standings";
   fingerprint_ = Fingerprint();
   std::error_code error;
   path_ = home / ToHex(Hasher("folder")

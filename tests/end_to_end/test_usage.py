@@ -59,7 +59,8 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         (f"{TWO} --agent {'é' * 33}=builtin:random", "up to 32"),
         (f"{TWO} --agent a=builtin:random --agent a=builtin:random", "two agents are named 'a'"),
         ("compare builtin:random", "OLD is required"),
-        ("compare builtin:random builtin:random --seats 3", "two bots fill only 2 seats"),
+        ("compare builtin:random builtin:random --others builtin:random", "leaves 0 seats"),
+        (f"{TWO} --common-deals", "only for --format gauntlet"),
         ("agent random --listen 127.0.0.1:0 --delay -1s", "--delay: '-1s' is not a duration"),
         ("compare builtin:random builtin:random --elo0 10", "--elo0 must be less than --elo1"),
         ("compare builtin:random builtin:random --elo1 nan", "--elo1: 'nan'"),
@@ -163,8 +164,6 @@ def test_the_commands_that_messages_suggest_work_as_they_stand():
         for line in advice:
             unoref(shlex.split(line))
 
-    follow("compare builtin:random a=builtin:careful --seats 4 --rules party", status=2)
-    assert report("replay runs/latest --match 1")["rules"]["cut"]
     follow(TWO, "--secret-file", ["my secret"], status=2)
     follow("new python", ["my bot"])
     field = agents(misfit("illegal"), "builtin:random")
@@ -191,7 +190,7 @@ def test_agents_are_named_after_their_specs_and_numbered_if_that_repeats():
 def test_every_command_has_help_that_fits_a_terminal():
     listing = unoref("--help").stdout
     commands = re.findall(r"^  (\w+)  +[A-Z]", listing, re.MULTILINE)
-    assert len(commands) == 32
+    assert len(commands) == 33
     verbs = re.findall(r"^  (\w+)  +[A-Z]", unoref("contest --help").stdout, re.MULTILINE)
     assert len(verbs) == 17
     commands += [f"contest {verb}" for verb in verbs]

@@ -10,6 +10,7 @@
 from ._actions import Action, ActionKind, Answer
 from ._cards import Card, Colour, Rank
 from ._decision import Decision, Ending, Event, Prompt, Rules, View
+from ._parameters import parameter
 from ._players import Bot
 from ._server import serve, serve_batch, serve_bots
 
@@ -27,6 +28,7 @@ __all__ = [
     "Rank",
     "Rules",
     "View",
+    "parameter",
     "serve",
     "serve_batch",
     "serve_bots",

@@ -150,6 +150,11 @@ std::string BubblewrapCommand(const Program& program, Job job,
     line.Add("--dir", kBotFolder);
   }
   AddEnvironment(own[0], program.caps.cores, line);
+  for (const std::string& variable : program.environment) {
+    const size_t equals = variable.find('=');
+    line.Add("--setenv", variable.substr(0, equals),
+             variable.substr(equals + 1));
+  }
   line.Add("--remount-ro", "/", "--chdir", "/", own[0].native(),
            kSandboxInitFlag, job == Job::kBuild ? "build" : "run",
            program.caps.mebibytes, program.caps.cores,

@@ -2,6 +2,7 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 #include "referee/agents/sandbox/caps.h"
 #include "referee/platform/text/display.h"
@@ -15,7 +16,8 @@ inline constexpr const char* kBuildStamp = ".unoref-built";
 struct Program {
   std::string command;
   std::string build;
-  std::string directory;  // Where both run.
+  std::string directory;                 // Where both run.
+  std::vector<std::string> environment;  // For `command` alone, as NAME=VALUE.
   bool is_folder = false;
   bool sandboxed = false;
   Caps caps;

@@ -82,10 +82,14 @@ absl::StatusOr<Spec> ReadFolder(const fs::path& folder) {
   spec.directory = folder;
   spec.is_folder = true;
   for (const TomlEntry& entry : entries) {
-    ASSIGN_OR_RETURN(
-        const int key,
-        At(entry.place, ParseChoice("key", entry.key,
-                                    {"run", "build", "runtime", "stay_up"})));
+    ASSIGN_OR_RETURN(const int key,
+                     At(entry.place, ParseChoice("key", entry.key,
+                                                 {"run", "build", "runtime",
+                                                  "stay_up", "parameters"})));
+    if (key == 4) {
+      ASSIGN_OR_RETURN(spec.parameters, ReadParameters(entry));
+      continue;
+    }
     if (key == 3) {
       if (entry.type != TomlEntry::Type::kBool)
         return BadInput(entry.place, ": stay_up must be true or false");
@@ -138,6 +142,11 @@ absl::StatusOr<Spec> ParseSpec(absl::string_view text,
   if (colon != absl::string_view::npos && colon + 1 < text.size() &&
       absl::ascii_isdigit(text[colon + 1])) {
     return ParseRemote(text, /*tls=*/false);
+  }
+  if (const size_t comma = text.find(',');
+      comma != absl::string_view::npos && comma < text.find('=')) {
+    return BadInput("there is no folder ", Quoted(text.substr(0, comma)),
+                    ", and only a folder takes parameters");
   }
   if (absl::StrContains(text, '=')) {
     return BadInput(

@@ -10,6 +10,7 @@
 #include "referee/agents/sandbox/program.h"
 #include "referee/agents/source/archive.h"
 #include "referee/agents/source/content_hash.h"
+#include "referee/agents/source/parameters.h"
 #include "referee/game/bots/bots.h"
 #include "referee/platform/system/sockets.h"
 
@@ -22,6 +23,8 @@ struct Spec : Program {
   std::optional<Address> address;
   bool stay_up = false;  // For the whole of a local run, however large.
   FileHashes files;      // Of a folder in a run: those that it must keep to.
+  std::vector<BotParameter> parameters;
+  std::string commit;  // If the folder is a copy of a git revision.
 };
 
 // Relative paths and commands start from `directory`. A folder's agent.toml is

@@ -15,7 +15,9 @@ absl::StatusOr<AgentLauncher> AgentLauncher::Make(
         {endpoint.spec.bot, FirstId(), endpoint.retired,
          endpoint.spec.address ? Entrant::Life::kDialled
                                : Entrant::Life::kStarted});
-    launcher.names_.push_back(endpoint.spec.stem);
+    const std::string values = ListValues(endpoint.spec.parameters);
+    launcher.names_.push_back(endpoint.spec.stem +
+                              (values.empty() ? "" : " (" + values + ")"));
   }
   if (!std::ranges::all_of(launcher.entrants_, &Entrant::bot)) {
     ASSIGN_OR_RETURN(launcher.pool_,

@@ -28,10 +28,12 @@ std::string TemporaryFolder() {
 absl::StatusOr<StartedAgent> StartedAgent::Start(const Spec& spec,
                                                  int output_fd) {
   StartedAgent agent;
+  Program program = static_cast<const Program&>(spec);
+  program.environment = ParameterVariables(spec.parameters);
   if (spec.sandboxed) {
     ASSIGN_OR_RETURN(const Inventory inventory, TakeInventory(spec));
     ASSIGN_OR_RETURN(agent.sandbox_,
-                     Sandbox::Start(spec, Job::kRun, inventory, output_fd));
+                     Sandbox::Start(program, Job::kRun, inventory, output_fd));
     return agent;
   }
   ASSIGN_OR_RETURN(agent.port_, ReservePort());
@@ -39,13 +41,15 @@ absl::StatusOr<StartedAgent> StartedAgent::Start(const Spec& spec,
   std::string folder = TemporaryFolder() + "/unoref-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) return SystemError("make", folder);
   agent.socket_path_ = folder + "/socket";
-  absl::StatusOr<std::unique_ptr<Process>> process = Process::Start(
-      {.command = UseRuntime(spec) + spec.command,
-       .directory = spec.directory,
-       .output_fd = output_fd,
-       .environment = {"UNOREF_ADDRESS=unix:" + agent.socket_path_,
-                       absl::StrCat("UNOREF_PORT=", agent.port_.number)},
-       .scratch_folder = folder});
+  program.environment.push_back("UNOREF_ADDRESS=unix:" + agent.socket_path_);
+  program.environment.push_back(
+      absl::StrCat("UNOREF_PORT=", agent.port_.number));
+  absl::StatusOr<std::unique_ptr<Process>> process =
+      Process::Start({.command = UseRuntime(spec) + spec.command,
+                      .directory = spec.directory,
+                      .output_fd = output_fd,
+                      .environment = program.environment,
+                      .scratch_folder = folder});
   if (!process.ok()) {
     rmdir(folder.c_str());
     return process.status();

@@ -50,8 +50,12 @@ absl::StatusOr<Spec> Prepare(const Arguments& arguments,
                             resources, scratch);
   }
   ASSIGN_OR_RETURN(Spec spec, ReadAgent(value, sandbox, resources));
-  if (sandbox && spec.is_folder)
-    return BuildAsSubmitted(spec.directory, spec.stem, resources, scratch);
+  if (sandbox && spec.is_folder) {
+    ASSIGN_OR_RETURN(Spec built, BuildAsSubmitted(spec.directory, spec.stem,
+                                                  resources, scratch));
+    built.parameters = spec.parameters;
+    return built;
+  }
   RETURN_IF_ERROR(BuildAgents({spec}));
   return spec;
 }

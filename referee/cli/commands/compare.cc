@@ -1,7 +1,7 @@
 #include "referee/cli/flags/command.h"
+#include "referee/cli/local/entrants.h"
 #include "referee/cli/local/new_run.h"
 #include "referee/cli/local/settings.h"
-#include "referee/platform/text/display.h"
 #include "referee/platform/text/parse.h"
 #include "referee/play/tournament/plan.h"
 
@@ -14,42 +14,23 @@ absl::StatusOr<double> ParseElo(const std::string& text) {
   return ParseReal(text, -kMaxElo, kMaxElo);
 }
 
-std::string LargerTable(const Arguments& arguments, int seats) {
-  std::string command = absl::StrCat("unoref run --paired --seats ", seats);
-  std::vector<std::string> agents = {arguments.Text("new"),
-                                     arguments.Text("old")};
-  agents.resize(seats, "builtin:careful");
-  for (const std::string& agent : agents) {
-    absl::StrAppend(&command, " --agent ", ShellWord(agent));
-  }
-  for (const Flag& flag : PlayFlags()) {
-    for (const Value& value : arguments.All(flag.name)) {
-      absl::StrAppend(&command, " ", flag.typed(), "=", ShellWord(value.text));
-    }
-  }
-  return command;
-}
-
 absl::StatusOr<int> Compare(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(RunSettings settings,
-                   ReadRunSettings(arguments, {*arguments.Find("new"),
-                                               *arguments.Find("old")}));
+  ASSIGN_OR_RETURN(const int seats,
+                   arguments.Int("seats", kMinSeats, kMaxSeats, 2));
+  ASSIGN_OR_RETURN(std::vector<Value> agents,
+                   FillSeats(arguments, "others", seats - 2, "other"));
+  agents.insert(agents.begin(),
+                {*arguments.Find("new"), *arguments.Find("old")});
+  ASSIGN_OR_RETURN(RunSettings settings, ReadRunSettings(arguments, agents));
   ASSIGN_OR_RETURN(const int matches,
                    arguments.Int("matches", 1, kMaxMatches, 50'000));
   ASSIGN_OR_RETURN(const double elo0, arguments.Read("elo0", "0", ParseElo));
   ASSIGN_OR_RETURN(const double elo1, arguments.Read("elo1", "10", ParseElo));
-  ASSIGN_OR_RETURN(const int seats,
-                   arguments.Int("seats", kMinSeats, kMaxSeats, 2));
-  if (seats != 2) {
-    return BadInput(
-        "--seats: two bots fill only 2 seats; with others to fill "
-        "the rest, try: ",
-        LargerTable(arguments, seats));
-  }
   if (!arguments.Switch("paired")) {
     arguments.SayUnused("paired", "a comparison is always paired");
   }
   stored::Schedule& schedule = settings.schedule;
+  schedule.set_seats(seats);
   schedule.set_matches(matches);
   schedule.set_paired(true);
   schedule.mutable_test()->set_elo0(elo0);
@@ -66,7 +47,9 @@ Command CompareCommand() {
       {"elo0", kNumber, "ELO", "A lead that counts as not better", "0"},
       {"elo1", kNumber, "ELO", "A lead that counts as better", "10"},
       {"matches", kNumber, "N", "The most matches to play", "50000"},
-      {"seats", kNumber, "N", "The seats at a table, which must be 2"},
+      {"seats", kNumber, "N", "The seats at a table, from 2 to 10", "2"},
+      {"others", kList, "SPEC",
+       "The bot in the other seats; or repeat it for each", "builtin:careful"},
       {"paired", kSwitch, "", "Play each deal twice, as it does anyway"},
   };
   for (const Flag& flag : PlayFlags()) flags.push_back(flag);

@@ -2,24 +2,15 @@
 
 #include "referee/cli/flags/command.h"
 #include "referee/cli/local/agent_files.h"
-#include "referee/cli/local/entrants.h"
 #include "referee/cli/local/play.h"
 #include "referee/cli/local/run_folder.h"
 #include "referee/cli/local/settings.h"
 #include "referee/cli/local/summary.h"
+#include "referee/cli/tuning/tuning.h"
 #include "referee/platform/text/display.h"
 
 namespace unoref {
 namespace {
-
-absl::StatusOr<std::vector<Spec>> UnchangedAgents(
-    const std::string& run_folder, const stored::Header& header) {
-  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
-  RETURN_IF_ERROR(CheckUnchanged(run_folder, header, specs));
-  RETURN_IF_ERROR(BuildAgents(specs));
-  RETURN_IF_ERROR(HashAgents(specs));
-  return specs;
-}
 
 absl::StatusOr<int> Resume(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const MachineUse use, ReadMachineUse(arguments));
@@ -29,6 +20,10 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
   absl::Status locked = folder->Size(kRunFile).status();
   if (locked.ok()) locked = folder->Lock();
   if (absl::IsInvalidArgument(locked)) return locked;
+  if (const auto file = RunFile::Read(*folder);
+      file.ok() && file->header().has_tuning()) {
+    return ResumeTuning(folder->path(), file->header(), use, arguments);
+  }
   ASSIGN_OR_RETURN(Audit audit, AuditFolder(*folder));
   if (audit.damaged || !audit.state) {
     return At(folder->path(), FirstProblem(audit));
@@ -45,7 +40,7 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
     if (header.move_time_micros() == 0) {
       arguments.SayUnused("concurrency", "the run has --debug");
     }
-    ASSIGN_OR_RETURN(specs, UnchangedAgents(folder->path(), header));
+    ASSIGN_OR_RETURN(specs, PrepareSameAgents(folder->path(), header));
   }
   if (!audit.problems.empty()) {
     std::cerr << "Repairing " << Printable(audit.problems[0].ToText())
@@ -56,7 +51,7 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
     std::cerr << "Resuming after " << WithCommas(state.tournament->finished())
               << " of " << Count(state.tournament->size(), "match") << ", with "
               << WithCommas(std::ssize(state.unfinished)) << " in progress\n";
-    RETURN_IF_ERROR(Play(*folder, state, specs, use));
+    RETURN_IF_ERROR(Play(*folder, state, specs, use, folder->path()));
   } else if (!state.file.matches_hash()) {
     RETURN_IF_ERROR(Run(*folder, state).Close(state.file.played()));
   }
@@ -70,8 +65,7 @@ Command ResumeCommand() {
   std::vector<Flag> flags = MachineUseFlags();
   flags.insert(flags.begin(), RunFolderOperand());
   flags.push_back(JsonFlag());
-  return {"resume",
-          "Go on with an unfinished run, under its own agents and options",
+  return {"resume", "Go on with an unfinished run or tuning, as it was begun",
           flags, Resume};
 }
 

@@ -36,8 +36,10 @@ Command RunCommand() {
       {"file", kOptionalOperand, "FILE",
        "A TOML file whose keys are these flags"},
       {"agent", kList, "[NAME=]SPEC",
-       "An agent; repeat for each. SPEC is a bot's folder, builtin:random, "
-       "builtin:careful, builtin:search, cmd:COMMAND, HOST:PORT, unix:PATH or "
+       "An agent; repeat for each. SPEC is a bot's "
+       "FOLDER[@REVISION][,NAME=VALUE]..., builtin:random, "
+       "builtin:careful, builtin:search, builtin:expert, cmd:COMMAND, "
+       "HOST:PORT, unix:PATH or "
        "tls://HOST:PORT"},
       {"title", kText, "TEXT", "What the pages call it",
        "its format and agents"},
@@ -51,6 +53,9 @@ Command RunCommand() {
       {"stages", kNumber, "N", "The stages of a swiss",
        "log2 of the agents, rounded up"},
       {"paired", kSwitch, "", "Play each deal again with the seats rotated"},
+      {"common-deals", kSwitch, "",
+       "In a gauntlet, give each later agent the same cards, in every seat, "
+       "against the first agents"},
       {"shard", kText, "I/N",
        "A part to play: the deals whose number mod N is I"},
       {"server", kText, "ADDRESS",

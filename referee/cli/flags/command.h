@@ -57,6 +57,7 @@ inline Flag JsonFlag() {
 // Each is in the file of its name.
 Command RunCommand();
 Command CompareCommand();
+Command TuneCommand();
 Command ResumeCommand();
 Command StandingsCommand();
 Command MergeCommand();

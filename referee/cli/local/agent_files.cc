@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "referee/agents/source/changes.h"
+#include "referee/cli/local/entrants.h"
 #include "referee/cli/local/run_folder.h"
 #include "referee/platform/status.h"
 #include "referee/platform/system/files.h"
@@ -58,14 +59,35 @@ absl::Status CheckAgentUnchanged(const std::string& run_folder,
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::Status HashAgents(std::vector<Spec>& specs) {
+// After all the builds, since one agent's folder may hold another's.
+absl::Status BuildAndHash(std::vector<Spec>& specs) {
+  RETURN_IF_ERROR(BuildAgents(specs));
   for (Spec& spec : specs) {
     if (!spec.is_folder) continue;
     ASSIGN_OR_RETURN(spec.files, HashFiles(spec.directory));
   }
   return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Spec>> PrepareNewAgents(stored::Header& header) {
+  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
+  RETURN_IF_ERROR(BuildAndHash(specs));
+  for (int i = 0; i < header.agents_size(); ++i) {
+    if (!specs[i].is_folder) continue;
+    header.mutable_agents(i)->set_content_hash(
+        std::string(Bytes(ContentHash(specs[i].files))));
+  }
+  return specs;
+}
+
+absl::StatusOr<std::vector<Spec>> PrepareSameAgents(
+    const std::string& run_folder, const stored::Header& header) {
+  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
+  RETURN_IF_ERROR(CheckUnchanged(run_folder, header, specs));
+  RETURN_IF_ERROR(BuildAndHash(specs));
+  return specs;
 }
 
 absl::Status SaveFileLists(const std::string& run_folder,
@@ -90,7 +112,7 @@ absl::Status CheckUnchanged(const std::string& run_folder,
                             const stored::Header& header,
                             const std::vector<Spec>& specs) {
   for (int i = 0; i < header.agents_size(); ++i) {
-    if (!specs[i].is_folder) continue;
+    if (!specs[i].is_folder || !specs[i].commit.empty()) continue;
     RETURN_IF_ERROR(
         CheckAgentUnchanged(run_folder, header.agents(i), specs[i].directory));
   }

@@ -5,21 +5,26 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "referee/agents/source/spec.h"
 #include "referee/play/log/run_file.h"
 
 namespace unoref {
 
-// Sets each folder's `files`. Call it after all the builds, since two agents
-// may share a folder.
-absl::Status HashAgents(std::vector<Spec>& specs);
+// For a new run: builds its agents, and puts their folders' hashes in its
+// header.
+absl::StatusOr<std::vector<Spec>> PrepareNewAgents(stored::Header& header);
+
+// For a run that goes on: builds its agents, after CheckUnchanged.
+absl::StatusOr<std::vector<Spec>> PrepareSameAgents(
+    const std::string& run_folder, const stored::Header& header);
 
 absl::Status SaveFileLists(const std::string& run_folder,
                            const stored::Header& header,
                            const std::vector<Spec>& specs);
 
-// Refuses any agent whose folder is not as it was when the run began.
+// Refuses any agent whose folder is not as it was when the run began. A
+// revision needs no check, since git has put it back.
 absl::Status CheckUnchanged(const std::string& run_folder,
                             const stored::Header& header,
                             const std::vector<Spec>& specs);

@@ -9,6 +9,7 @@
 #include "referee/agents/source/archive.h"
 #include "referee/agents/source/build.h"
 #include "referee/agents/source/gitignore.h"
+#include "referee/agents/source/local_spec.h"
 #include "referee/cli/local/resources.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/text/display.h"
@@ -18,6 +19,26 @@ namespace unoref {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// "mybot-1a2b3c4" for a commit, and "mybot-depth-3" for parameters if they fit.
+std::string StemOf(const Spec& spec) {
+  std::string stem = spec.stem.empty() ? "agent" : ToAgentName(spec.stem);
+  if (!spec.commit.empty()) {
+    stem =
+        ToAgentName(stem, kMaxNameLength - 8) + "-" + spec.commit.substr(0, 7);
+  }
+  std::string whole = stem;
+  for (const BotParameter& parameter : spec.parameters) {
+    if (parameter.given)
+      absl::StrAppend(&whole, "-", parameter.name, "-", parameter.value);
+  }
+  const std::string name = ToAgentName(whole);
+  return name == ToAgentName(whole, kMaxNameLength + 1) ? name : stem;
+}
+
+}  // namespace
+
 absl::StatusOr<AgentList> ReadAgents(const std::vector<Value>& values) {
   if (values.size() > kMaxAgents) {
     return BadInput("there are ", values.size(), " agents; the limit is ",
@@ -26,6 +47,7 @@ absl::StatusOr<AgentList> ReadAgents(const std::vector<Value>& values) {
   AgentList agents;
   std::vector<std::string> stems;
   std::set<Address> addresses;
+  LocalSpecReader reader;
   for (const Value& value : values) {
     ASSIGN_OR_RETURN(stored::Agent agent,
                      At(value.place, SplitName(value.text)));
@@ -33,7 +55,7 @@ absl::StatusOr<AgentList> ReadAgents(const std::vector<Value>& values) {
     const fs::path directory = fs::canonical(
         value.directory.empty() ? "." : value.directory.c_str(), error);
     ASSIGN_OR_RETURN(const Spec spec,
-                     At(value.place, ParseSpec(agent.spec(), directory)));
+                     At(value.place, reader.Read(agent.spec(), directory)));
     if (spec.address && !addresses.insert(*spec.address).second) {
       return At(
           value.place,
@@ -46,7 +68,13 @@ absl::StatusOr<AgentList> ReadAgents(const std::vector<Value>& values) {
         (spec.address && !spec.address->path.empty())) {
       agent.set_directory(directory);
     }
-    stems.push_back(spec.stem.empty() ? "agent" : ToAgentName(spec.stem));
+    agent.set_commit(spec.commit);
+    for (const BotParameter& parameter : spec.parameters) {
+      stored::Option& recorded = *agent.add_parameters();
+      recorded.set_key(parameter.name);
+      recorded.set_value(parameter.value);
+    }
+    stems.push_back(StemOf(spec));
     agents.Add(std::move(agent));
   }
   NameTheRest(stems, agents);
@@ -58,14 +86,16 @@ namespace {
 absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header,
                                             const Resources& resources) {
   std::vector<Spec> specs;
+  LocalSpecReader reader;
   for (const stored::Agent& agent : header.agents()) {
     std::error_code error;
     const bool exists = fs::is_directory(agent.directory(), error);
-    ASSIGN_OR_RETURN(
-        Spec spec,
-        At("agent " + agent.name(),
-           ParseSpec(agent.spec(), exists ? agent.directory()
-                                          : fs::current_path(error).native())));
+    ASSIGN_OR_RETURN(Spec spec,
+                     At("agent " + agent.name(),
+                        reader.Read(agent.spec(),
+                                    exists ? agent.directory()
+                                           : fs::current_path(error).native(),
+                                    agent.commit())));
     spec.stem = agent.name();
     if (header.sandbox() && spec.address) {
       std::cerr << "Agent " << spec.stem
@@ -91,7 +121,9 @@ absl::Status BuildAgents(const std::vector<Spec>& specs) {
   if (std::ranges::any_of(specs, &Spec::sandboxed)) {
     RETURN_IF_ERROR(CheckSandbox());
   }
+  std::set<std::string> built;
   for (const Spec& spec : specs) {
+    if (!spec.is_folder || !built.insert(spec.directory).second) continue;
     RETURN_IF_ERROR(BuildIfChanged(spec, spec.stem, [&] {
       std::cerr << "Building " << spec.stem << "\n";
     }));
@@ -136,6 +168,32 @@ absl::StatusOr<std::string> PackAgent(const std::string& path, int mebibytes) {
               << FirstFew(listing.not_files) << "\n";
   }
   return Pack(path, listing.files, mebibytes);
+}
+
+absl::StatusOr<std::vector<Value>> FillSeats(const Arguments& arguments,
+                                             const std::string& flag, int seats,
+                                             const std::string& stem) {
+  std::vector<Value> values = arguments.All(flag);
+  if (values.size() > 1 ? std::ssize(values) != seats
+                        : !values.empty() && seats == 0) {
+    return BadInput("--", flag, " is given ", Count(std::ssize(values), "time"),
+                    ", but --seats leaves ", Count(seats, "seat"),
+                    " to fill; give it once for all of them, or once for each");
+  }
+  values.resize(seats, values.empty()
+                           ? Value{"builtin:careful", "--" + flag, ""}
+                           : Value(values[0]));
+  const bool repeated = seats > 1 && arguments.All(flag).size() == 1;
+  for (int i = 0; i < seats; ++i) {
+    ASSIGN_OR_RETURN(const stored::Agent agent,
+                     At(values[i].place, SplitName(values[i].text)));
+    if (!agent.name().empty() && !repeated) continue;
+    values[i].text = absl::StrCat(
+        agent.name().empty() ? stem
+                             : ToAgentName(agent.name(), kMaxNameLength - 2),
+        "-", i + 1, "=", agent.spec());
+  }
+  return values;
 }
 
 absl::StatusOr<std::vector<int>> ReadAgentFlags(const Arguments& arguments,

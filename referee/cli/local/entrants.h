@@ -35,6 +35,13 @@ std::string UploadStem(const std::string& path);
 // A folder or an archive, as it goes to a server. It says what it leaves out.
 absl::StatusOr<std::string> PackAgent(const std::string& path, int mebibytes);
 
+// One [NAME=]SPEC for each of so many seats, from a flag that is given once for
+// all, once for each, or never for builtin:careful. Names are `stem`-1 and so
+// on.
+absl::StatusOr<std::vector<Value>> FillSeats(const Arguments& arguments,
+                                             const std::string& flag, int seats,
+                                             const std::string& stem);
+
 // The number of each agent that an `--agent NAME` picks from a run.
 absl::StatusOr<std::vector<int>> ReadAgentFlags(const Arguments& arguments,
                                                 const Plan& plan);

@@ -7,7 +7,6 @@
 #include "absl/strings/str_join.h"
 #include "referee/cli/flags/command.h"
 #include "referee/cli/local/agent_files.h"
-#include "referee/cli/local/entrants.h"
 #include "referee/cli/local/play.h"
 #include "referee/cli/local/resources.h"
 #include "referee/cli/local/run_folder.h"
@@ -23,9 +22,10 @@ namespace unoref {
 void PrintDryRun(const Tournament& tournament, bool json) {
   const Plan& plan = tournament.plan();
   const int seats = plan.schedule().seats();
-  // Leaves out the gauntlet's first agent, who is at every table.
-  const int hero =
+  // Leaves out a gauntlet's first agents, who are at every table.
+  int hero =
       plan.schedule().format() == stored::Schedule::FORMAT_GAUNTLET ? 1 : 0;
+  if (plan.schedule().common_deals()) hero = seats - 1;
   const double each =
       1.0 * tournament.size() * (seats - hero) / (plan.agents() - hero);
   const double margin = ExpectedMargin(plan.agents(), seats, each);
@@ -56,15 +56,19 @@ void PrintDryRun(const Tournament& tournament, bool json) {
       plan.schedule().paired() ? " or less" : "", std::ceil(gap));
 }
 
+absl::StatusOr<std::string> ReadOutFlag(const Arguments& arguments) {
+  const Value* out = arguments.Find("out");
+  if (out == nullptr) return "";
+  if (out->text.empty())
+    return At(out->place, BadInput("the folder's name is empty"));
+  RETURN_IF_ERROR(NewRunFolder::Check(out->path()));
+  return out->path();
+}
+
 absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   ASSIGN_OR_RETURN(const MachineUse use, ReadMachineUse(arguments));
   ASSIGN_OR_RETURN(const auto draft, Plan::Make(header));
-  const Value* out = arguments.Find("out");
-  if (out != nullptr && out->text.empty()) {
-    return At(out->place, BadInput("the folder's name is empty"));
-  }
-  const std::string path = out == nullptr ? "" : out->path();
-  RETURN_IF_ERROR(NewRunFolder::Check(path));
+  ASSIGN_OR_RETURN(const std::string path, ReadOutFlag(arguments));
   if (AllBuiltin(header)) {
     for (const char* flag :
          {"move-time", "match-time", "start-time", "strict", "sandbox",
@@ -78,15 +82,7 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
     return kDone;
   }
 
-  ASSIGN_OR_RETURN(std::vector<Spec> specs, ReadSpecs(header));
-  RETURN_IF_ERROR(BuildAgents(specs));
-  RETURN_IF_ERROR(HashAgents(specs));
-  for (int i = 0; i < header.agents_size(); ++i) {
-    if (!specs[i].is_folder) continue;
-    header.mutable_agents(i)->set_content_hash(
-        std::string(Bytes(ContentHash(specs[i].files))));
-  }
-
+  ASSIGN_OR_RETURN(const std::vector<Spec> specs, PrepareNewAgents(header));
   ASSIGN_OR_RETURN(NewRunFolder made, NewRunFolder::Create(path, header));
   DiskFolder& folder = made.folder();
   RETURN_IF_ERROR(SaveFileLists(folder.path(), header, specs));
@@ -94,7 +90,7 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   std::cerr << DescribeSchedule(*state.tournament) << "Run folder  "
             << Printable(folder.path()) << "\nCommitment  "
             << ToHex(state.plan->commitment) << "\n";
-  const absl::Status played = Play(folder, state, specs, use);
+  const absl::Status played = Play(folder, state, specs, use, folder.path());
   if (absl::IsInvalidArgument(played)) made.Discard();
   RETURN_IF_ERROR(played);
   PrintSummary(state, folder.path(), arguments);

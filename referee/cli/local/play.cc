@@ -252,7 +252,8 @@ class Referee {
 }  // namespace
 
 absl::Status Play(DiskFolder& folder, RunState& state,
-                  const std::vector<Spec>& specs, const MachineUse& use) {
+                  const std::vector<Spec>& specs, const MachineUse& use,
+                  const std::string& resumable) {
   CatchInterrupts();
   Referee referee(folder, state, specs);
   absl::Status status = referee.MakeDrivers(use);
@@ -262,7 +263,7 @@ absl::Status Play(DiskFolder& folder, RunState& state,
   return {absl::IsCancelled(status) ? status.code()
                                     : absl::StatusCode::kUnavailable,
           absl::StrCat(status.message(), "; to go on: unoref resume ",
-                       ShellWord(folder.path()))};
+                       ShellWord(resumable))};
 }
 
 }  // namespace unoref

@@ -2,6 +2,7 @@
 // progress bar.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -14,8 +15,10 @@ namespace unoref {
 
 // Plays until the run is complete. InvalidArgument means that no match has
 // begun, as when one of the first agents does not start. Ctrl-C is Cancelled.
-// After that or a failure of the machine, the error says how to resume.
+// After that or a failure of the machine, the error says to resume `resumable`,
+// which is the folder or the tuning that it is part of.
 absl::Status Play(DiskFolder& folder, RunState& state,
-                  const std::vector<Spec>& specs, const MachineUse& use);
+                  const std::vector<Spec>& specs, const MachineUse& use,
+                  const std::string& resumable);
 
 }  // namespace unoref

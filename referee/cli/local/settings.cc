@@ -182,6 +182,7 @@ absl::Status ReadSchedule(const Arguments& arguments, stored::Schedule& out) {
   out.set_seats(seats);
   out.set_matches(size);
   out.set_paired(arguments.Switch("paired"));
+  out.set_common_deals(arguments.Switch("common-deals"));
   out.set_stages(stages);
   const Value* shard = arguments.Find("shard");
   if (shard == nullptr) return absl::OkStatus();

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "absl/strings/match.h"
+#include "referee/agents/source/local_spec.h"
 #include "referee/cli/flags/command.h"
 #include "referee/cli/local/machine_use.h"
 #include "referee/cli/local/new_run.h"
@@ -121,8 +122,10 @@ bool IsForServer(const Arguments& arguments) {
   for (const Value& value : arguments.All("agent")) {
     const std::string spec =
         SplitName(value.text).value_or(stored::Agent()).spec();
+    const auto variant = FolderVariant::Split(spec, value.directory);
     std::error_code error;
     if (spec.find_first_of(":/") == std::string::npos &&
+        (!variant || variant->could_be_version()) &&
         !std::filesystem::is_directory(
             std::filesystem::path(value.directory) / spec, error)) {
       return true;

@@ -1,5 +1,7 @@
 #include "referee/platform/system/installation.h"
 
+#include <cstdlib>
+
 namespace unoref {
 namespace {
 
@@ -38,6 +40,16 @@ std::vector<fs::path> InstalledFiles() {
   }
   if (const auto conda = CondaPrefix()) paths.push_back(*conda);
   return paths;
+}
+
+std::filesystem::path CachePath() {
+  for (const auto& [variable, rest] :
+       {std::pair("XDG_CACHE_HOME", ""), {"HOME", ".cache"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value == '/')
+      return std::filesystem::path(value) / rest / "unoref";
+  }
+  return {};
 }
 
 }  // namespace unoref

@@ -22,6 +22,9 @@ std::filesystem::path SdksPath();
 // program's libraries, and the tools that the system may lack.
 std::optional<std::filesystem::path> CondaPrefix();
 
+// Where this user's unoref keeps what it can make again. Empty with no home.
+std::filesystem::path CachePath();
+
 // This program, then the folders of all that it and its SDKs need.
 std::vector<std::filesystem::path> InstalledFiles();
 

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "referee/platform/status.h"
@@ -29,9 +30,10 @@ TomlEntry Convert(const std::string& path, const toml::node& node, int depth) {
   } else if (const auto* integer = node.as_integer()) {
     entry.type = Type::kNumber;
     entry.text = absl::StrCat(integer->get());
+    entry.whole = true;
   } else if (const auto* real = node.as_floating_point()) {
     entry.type = Type::kNumber;
-    entry.text = absl::StrCat(real->get());
+    entry.text = absl::StrFormat("%.15g", real->get());
   } else if (const auto* boolean = node.as_boolean()) {
     entry.type = Type::kBool;
     entry.text = boolean->get() ? "true" : "false";
@@ -89,7 +91,7 @@ absl::StatusOr<std::vector<TomlEntry>> ParseToml(const std::string& path,
   }
   for (int repairs = 0;; ++repairs) {
     try {
-      return Convert(path, toml::parse(absl::StrJoin(lines, "\n")), 2).items;
+      return Convert(path, toml::parse(absl::StrJoin(lines, "\n")), 3).items;
     } catch (const toml::parse_error& error) {
       const size_t line = error.source().begin.line;
       if (repairs < kMaxRepairs && line - 1 < lines.size() &&

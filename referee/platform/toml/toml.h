@@ -19,7 +19,9 @@ struct TomlEntry {
   std::string place;  // "FILE:LINE"
   Type type = Type::kOther;
   std::string text;
-  // Of a top-level array or table. Anything nested deeper is left empty.
+  bool whole = false;  // A number with neither a point nor an exponent.
+  // Of a top-level array or table, and of one in such a table. Anything nested
+  // deeper is left empty.
   std::vector<TomlEntry> items;
 };
 

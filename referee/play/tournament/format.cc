@@ -71,6 +71,56 @@ class Gauntlet final : public Format {
   Rotation rotation_;
 };
 
+// A gauntlet with common deals. The first agents fill all the seats but one.
+// Each of the rest joins them for every deal, in every seat.
+class CommonDeals final : public Format {
+ public:
+  CommonDeals(int agents, int seats, int matches)
+      : seats_(seats),
+        candidates_(agents - seats + 1),
+        deals_(DivideUp(matches, seats)) {}
+
+  int64_t size() const override { return deals_ * candidates_ * seats_; }
+
+  Seating At(int index) const override {
+    Seating seating;
+    for (int agent = 0; agent < seats_; ++agent)
+      seating.push_back(static_cast<int16_t>(agent));
+    seating[seats_ - 1] =
+        static_cast<int16_t>(seats_ - 1 + index / seats_ % candidates_);
+    return Turned(seating, index % seats_);
+  }
+
+ private:
+  int seats_;
+  int candidates_;
+  int64_t deals_;
+};
+
+// A comparison. Agents 0 and 1 play each deal twice, and swap seats between,
+// while the others sit still. From deal to deal, they sit at each distance.
+class SwappedPairs final : public Format {
+ public:
+  SwappedPairs(int seats, int matches)
+      : seats_(seats), pairs_(DivideUp(matches, 2)) {}
+
+  int64_t size() const override { return 2 * pairs_; }
+
+  Seating At(int index) const override {
+    const Seat far = 1 + index / 2 % (seats_ - 1);
+    Seating seating = {0};
+    int16_t other = 2;
+    for (Seat seat = 1; seat < seats_; ++seat)
+      seating.push_back(seat == far ? int16_t{1} : other++);
+    if (index % 2 == 1) std::swap(seating[0], seating[far]);
+    return seating;
+  }
+
+ private:
+  int seats_;
+  int64_t pairs_;
+};
+
 }  // namespace
 
 std::unique_ptr<Format> MakeFormat(const stored::Header& header) {
@@ -78,6 +128,10 @@ std::unique_ptr<Format> MakeFormat(const stored::Header& header) {
   const int agents = header.agents_size();
   const int seats = schedule.seats();
   const int matches = schedule.matches();
+  if (schedule.has_test())
+    return std::make_unique<SwappedPairs>(seats, matches);
+  if (schedule.common_deals())
+    return std::make_unique<CommonDeals>(agents, seats, matches);
   switch (schedule.format()) {
     case stored::Schedule::FORMAT_GAUNTLET:
       return std::make_unique<Gauntlet>(agents, seats, matches);

@@ -59,8 +59,8 @@ struct Stage {
 
 // A pure function of its settings and the results so far, so that `resume` and
 // `verify` arrive at the same matches. Here matches count from 0. In a paired
-// schedule, each run of as many matches as there are seats is one table,
-// turned.
+// schedule other than a comparison, each run of as many matches as there are
+// seats is one table, turned.
 class Format {
  public:
   virtual ~Format() = default;

@@ -32,7 +32,7 @@ std::string ToAgentName(absl::string_view text, int length) {
 
 absl::StatusOr<stored::Agent> SplitName(const std::string& text) {
   stored::Agent agent;
-  const size_t mark = text.find_first_of("=:/");
+  const size_t mark = text.find_first_of("=:/,");
   const bool named = mark != std::string::npos && text[mark] == '=';
   agent.set_spec(text.substr(named ? mark + 1 : 0));
   if (named) {

@@ -34,8 +34,8 @@ inline bool AllBuiltin(const stored::Header& header) {
 // The nearest thing to `text` that is a name.
 std::string ToAgentName(absl::string_view text, int length = kMaxNameLength);
 
-// Reads [NAME=]SPEC. An `=` after a `:` or a `/` belongs to a command or a
-// path.
+// Reads [NAME=]SPEC. An `=` after a `:`, a `/` or a `,` belongs to a command, a
+// path or a parameter.
 absl::StatusOr<stored::Agent> SplitName(const std::string& text);
 
 using AgentList = google::protobuf::RepeatedPtrField<stored::Agent>;

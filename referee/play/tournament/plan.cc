@@ -54,10 +54,10 @@ absl::Status CheckTest(const Schedule& schedule, int agents) {
   const bool ordered = -kMaxElo <= test.elo0() && test.elo0() < test.elo1() &&
                        test.elo1() <= kMaxElo;
   if (!ordered) return BadInput("--elo0 must be less than --elo1");
-  if (agents != 2 || !schedule.paired() || schedule.has_shard() ||
+  if (agents != schedule.seats() || !schedule.paired() ||
+      schedule.has_shard() ||
       schedule.format() != Schedule::FORMAT_ROUND_ROBIN) {
-    return BadInput(
-        "a comparison is a whole, paired round robin of two agents");
+    return BadInput("a comparison is a whole, paired round robin at one table");
   }
   return absl::OkStatus();
 }
@@ -86,6 +86,10 @@ absl::Status CheckSchedule(const stored::Header& header) {
           "--shard cannot split swiss or knockout, whose pairings depend on "
           "results; use round-robin or gauntlet");
     }
+  }
+  if (schedule.common_deals() &&
+      (schedule.format() != Schedule::FORMAT_GAUNTLET || !schedule.paired())) {
+    return BadInput("--common-deals is only for --format gauntlet");
   }
   if (schedule.has_test()) {
     RETURN_IF_ERROR(CheckTest(schedule, header.agents_size()));
@@ -118,6 +122,11 @@ absl::StatusOr<Options> ReadRules(const stored::Header& header) {
 absl::StatusOr<std::unique_ptr<const Plan>> Plan::Make(
     const stored::Header& header) {
   constexpr int64_t kDay = int64_t{86'400} * 1'000'000;
+  if (header.has_tuning()) {
+    return absl::UnimplementedError(
+        "this is a tuning, whose runs are the folders in it, such as step-01; "
+        "unoref resume shows its result");
+  }
   ASSIGN_OR_RETURN(const Options options, ReadRules(header));
   RETURN_IF_ERROR(
       CheckRange("--seats", header.schedule().seats(), kMinSeats, kMaxSeats));

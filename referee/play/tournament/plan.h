@@ -34,7 +34,12 @@ struct Plan {
     return header.agents(agent).name();
   }
   // How many matches share a deal.
-  int deal_size() const { return schedule().paired() ? schedule().seats() : 1; }
+  int deal_size() const {
+    const int seats = schedule().seats();
+    if (schedule().has_test()) return 2;
+    if (schedule().common_deals()) return seats * (agents() - seats + 1);
+    return schedule().paired() ? seats : 1;
+  }
   // The error suggests the nearest name.
   absl::StatusOr<int> FindAgent(absl::string_view name) const;
   Timing timing() const {

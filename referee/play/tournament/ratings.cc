@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace unoref {
 namespace {
@@ -99,21 +100,26 @@ VectorXd Fit(const Outcomes& outcomes, MatrixXd& information) {
 MatrixXd WithinDeals(const Outcomes& outcomes, const VectorXd& weights) {
   MatrixXd products = MatrixXd::Zero(outcomes.agents, outcomes.agents);
   VectorXd earlier = VectorXd::Zero(outcomes.agents);
+  std::vector<int> dealt;  // The agents who have played this deal.
+  std::vector<bool> is_dealt(outcomes.agents);
   for (size_t match = 0; match < outcomes.shares_deal.size(); ++match) {
     const Places places = PlacesOf(outcomes, match);
     const PerSeat<double> slope = Differentiate(places, weights, nullptr);
-    // The matches of a deal have the same agents.
-    for (const auto& place : places) {
-      if (!outcomes.shares_deal[match]) earlier[place.agent] = 0;
-    }
-    for (size_t i = 0; i < places.size(); ++i) {
-      for (const auto& other : places) {
-        products(other.agent, places[i].agent) +=
-            slope[i] * earlier[other.agent];
+    if (!outcomes.shares_deal[match]) {
+      for (const int agent : std::exchange(dealt, {})) {
+        earlier[agent] = 0;
+        is_dealt[agent] = false;
       }
     }
     for (size_t i = 0; i < places.size(); ++i) {
-      earlier[places[i].agent] += slope[i];
+      for (const int other : dealt)
+        products(other, places[i].agent) += slope[i] * earlier[other];
+    }
+    for (size_t i = 0; i < places.size(); ++i) {
+      const int agent = places[i].agent;
+      earlier[agent] += slope[i];
+      if (!is_dealt[agent]) dealt.push_back(agent);
+      is_dealt[agent] = true;
     }
   }
   return products + products.transpose();
@@ -149,8 +155,9 @@ Ratings::Ratings(const Outcomes& outcomes) : matches_(outcomes.agents) {
   MatrixXd covariance =
       information.llt().solve(MatrixXd::Identity(agents, agents));
   if (std::ranges::count(outcomes.shares_deal, true) > 0) {
-    const double deals_each =
-        static_cast<double>(outcomes.shares_deal.size()) / agents;
+    const double deals_each = std::min(
+        static_cast<double>(outcomes.shares_deal.size()) / agents,
+        static_cast<double>(std::ranges::count(outcomes.shares_deal, false)));
     const double belief = deals_each / (deals_each + kDoubtedDeals);
     const MatrixXd missed = WithinDeals(outcomes, strengths.array().exp());
     covariance += belief * covariance * missed * covariance;

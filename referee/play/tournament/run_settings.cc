@@ -13,6 +13,7 @@ namespace {
 stored::Schedule WithDefaults(stored::Schedule schedule, unsigned agents) {
   using Schedule = stored::Schedule;
   if (schedule.format() == 0) schedule.set_format(Schedule::FORMAT_ROUND_ROBIN);
+  if (schedule.common_deals()) schedule.set_paired(true);
   if (schedule.seats() == 0) schedule.set_seats(2);
   if (schedule.matches() == 0) schedule.set_matches(100);
   if (schedule.stages() == 0 && schedule.format() == Schedule::FORMAT_SWISS) {

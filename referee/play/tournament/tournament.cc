@@ -92,9 +92,11 @@ void Tournament::CountInTurn(const MatchResult& result) {
   format_->Record(result);
   if (deal_step_ == 1) size_ = static_cast<int>(format_->size());
   if (!test_) return;
-  const Seat seat = result.fixture.agents[0] == 0 ? 0 : 1;
-  pair_half_points_ +=
-      1 + result.seats[1 - seat].rank - result.seats[seat].rank;
+  const auto rank_of = [&](int agent) {
+    const Seating& agents = result.fixture.agents;
+    return result.seats[std::ranges::find(agents, agent) - agents.begin()].rank;
+  };
+  pair_half_points_ += 1 + std::clamp(rank_of(1) - rank_of(0), -1, 1);
   if (counted_ % 2 == 0) test_->AddPair(std::exchange(pair_half_points_, 0));
 }
 

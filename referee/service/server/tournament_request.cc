@@ -147,6 +147,11 @@ absl::StatusOr<std::unique_ptr<const Plan>> ReadRequest(
     return BadInput(given.has_shard() ? "--shard" : "a sequential test",
                     " is not for a server, which plays whole tournaments");
   }
+  if (given.common_deals()) {
+    return BadInput(
+        "--common-deals is for your own bots on your own machine, not for a "
+        "server");
+  }
   // A job gives its core back only between decisions.
   if (!caller.administrator() && (request.move_time_micros() > 5s / 1us ||
                                   request.start_time_micros() > 120s / 1us)) {
