@@ -19,7 +19,8 @@ class Sampler {
   static absl::StatusOr<Sampler> Make(const View& view,
                                       const Knowledge* knowledge, bool infer);
 
-  // Whether the knowledge is used: it is of the whole round, and fits the view.
+  View view() const { return {board_, hand_, seat_, drawn_}; }
+// Whether the knowledge is used: it is of the whole round, and fits the view.
   bool informed() const { return informed_; }
   // 0 unless `informed`.
   Seat dealer() const { return dealer_; }
