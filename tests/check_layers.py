@@ -19,6 +19,7 @@ USES = {
     "referee/game/rules": ["referee/platform/text"],
     "referee/game/chance": ["referee/game/rules"],
     "referee/game/bots": ["referee/game/chance"],
+    "referee/training": ["referee/game/bots"],
     "referee/play/wire": ["referee/game/rules"],
     "referee/play/log": ["referee/game/chance", "referee/platform/system"],
     "referee/play/match": ["referee/game/bots", "referee/play/log", "referee/play/wire"],
@@ -33,7 +34,8 @@ USES = {
     "replay/transcript": ["referee/play/tournament"],
     "replay/cases": ["replay/transcript"],
     "replay/audit": ["replay/transcript"],
-    "replay/results": ["replay/audit"],
+    "replay/review": ["replay/audit"],
+    "replay/results": ["replay/review"],
     "replay/site": ["replay/results"],
     "storage": ["referee/platform/system"],
     "referee/check": ["referee/agents/transport", "replay/transcript"],
@@ -56,7 +58,13 @@ USES = {
     "referee/cli/local": ["referee/cli/flags", "referee/agents/transport", "replay/results"],
     "referee/cli/remote": ["referee/cli/local", "referee/service/client", "replay/site"],
     "referee/cli/contest": ["referee/cli/remote"],
-    "referee/cli/commands": ["referee/cli/contest", "referee/service/server", "replay/cases"],
+    "referee/cli/tuning": ["referee/cli/local"],
+    "referee/cli/commands": [
+        "referee/cli/contest",
+        "referee/cli/tuning",
+        "referee/service/server",
+        "replay/cases",
+    ],
     "referee/cli": ["referee/cli/commands"],
     "replay/web/app": [],
     "replay/web/cards": ["replay/web/app"],
@@ -65,10 +73,12 @@ USES = {
     "replay/web/service": ["replay/web/tournament"],
     "replay/web/contest": ["replay/web/service"],
     "replay/web": ["replay/web/match", "replay/web/contest"],
+    "agents_sdk/engine": ["referee/game/bots", "referee/play/wire", "referee/platform/threads"],
     "agents_sdk/cpp/include/unoref": [],
     "agents_sdk/cpp/src": ["referee/platform/threads"],
     "agents_sdk/cpp/example": [],
     "agents_sdk/cpp/template": [],
+    "agents_sdk/cpp/templates/search": [],
 }
 
 # Libraries' headers, by their start, and the only paths that may include them.
@@ -125,7 +135,7 @@ def breaches(source: str) -> list[str]:
 def main() -> int:
     found = [
         breach
-        for top in ("referee", "replay", "storage", "agents_sdk/cpp")
+        for top in ("referee", "replay", "storage", "agents_sdk/cpp", "agents_sdk/engine")
         for path in sorted((ROOT / top).rglob("*"))
         if path.suffix in (".h", ".cc", ".ts")
         for breach in breaches(str(path.relative_to(ROOT)))

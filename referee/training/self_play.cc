@@ -58,13 +58,6 @@ double Utility(const Board& board, const Prospects& prospects, Seat seat) {
   return prospects.wins[seat] + (board.seats > 2 ? 0.25 * lead : 0);
 }
 
-void Add(double share, const Prospects& from, Prospects& to) {
-  for (const Seat seat : AllSeats(kMaxSeats)) {
-    to.wins[seat] += share * from.wins[seat];
-    to.leads[seat] += share * from.leads[seat];
-  }
-}
-
 Eigen::ArrayXf Softmax(const Eigen::ArrayXf& scores) {
   const Eigen::ArrayXf odds = (scores - scores.maxCoeff()).max(-30).exp();
   return odds / odds.sum();
@@ -154,7 +147,7 @@ void Experience::Choose(Round& round, Position& position) {
   // The evaluator must also know the positions that good play avoids.
   if (dice_.Below(50) == 0) chosen = dice_.Below(count);
   for (int i = 0; i < count; ++i)
-    Add(chances[i], prospects[i], position.expected);
+    position.expected.Add(chances[i], prospects[i]);
   position.next = prospects[chosen];
   round = After(round, answers[chosen]);
   position.strayed = chances[chosen] < 0.02;
@@ -182,8 +175,8 @@ void Experience::PlayRound() {
     Position& position = positions_[i];
     position.target = position.expected;
     if (!position.strayed) {
-      Add(kLambda, later, position.target);
-      Add(-kLambda, position.next, position.target);
+      position.target.Add(kLambda, later);
+      position.target.Add(-kLambda, position.next);
     }
     later = position.target;
   }

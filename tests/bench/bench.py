@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
+from engine_rows import engine_rows
 from fields import field_rows
 from measuring import (
     BUILD,
@@ -33,8 +34,9 @@ from measuring import (
     template,
 )
 from server import server_rows
+from tuning import tuning_rows
 
-PEERS = ("uno-engine", "rust", "fastchess")
+PEERS = ("uno-engine", "rust", "fastchess", "rlcard")
 
 
 def core(name: str, counter: str) -> Measure:
@@ -267,6 +269,8 @@ def main() -> None:
     every = (
         *speed_rows(peers),
         *sdk_rows(),
+        *engine_rows(peers.get("rlcard")),
+        *tuning_rows(),
         *size_rows(),
         *view_rows(),
         *server_rows(),

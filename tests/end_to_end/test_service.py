@@ -63,6 +63,16 @@ def test_every_format_has_the_results_of_a_local_run(server, flags):
     http(f"{route}/{last + 1}", 404)
 
 
+def test_a_server_plays_no_common_deals_but_takes_their_log(server):
+    token = server.add_user("experimenter")
+    flags = ["--format gauntlet --common-deals --matches 4", BUILTINS]
+    refused = unoref("run", *flags, env=server.environment(token), status=2)
+    assert "not for a server" in refused.stderr
+    local = play(*flags)
+    imported = server.report(token, "import run")
+    assert server.verified(imported["tournament"])["digest"] == local["digest"]
+
+
 def test_an_imported_run_comes_back_with_its_digest_and_seal(server):
     token = server.add_user("importer")
     local = play("--matches 9000 --shard 1/2", SINGLE, BUILTINS)

@@ -39,7 +39,8 @@ absl::StatusOr<int> ServeBot(const Arguments& arguments) {
 Command AgentCommand() {
   return {"agent",
           "Serve a built-in bot over gRPC",
-          {{"name", Flag::Type::kOperand, "NAME", "random, careful or search"},
+          {{"name", Flag::Type::kOperand, "NAME",
+            "random, careful, search or expert"},
            {"listen", Flag::Type::kText, "ADDRESS", "HOST:PORT or unix:PATH",
             "$UNOREF_ADDRESS"},
            {"delay", Flag::Type::kText, "TIME",

@@ -8,6 +8,13 @@
 namespace unoref {
 
 struct Prospects {
+  void Add(double share, const Prospects& other) {
+    for (const Seat seat : AllSeats(kMaxSeats)) {
+      wins[seat] += share * other.wins[seat];
+      leads[seat] += share * other.leads[seat];
+    }
+  }
+
   // Each seat's chance of going out. A blocked round is shared equally.
   PerSeat<double> wins = {};
   // The points by which each seat expects to do better than the others' mean.
