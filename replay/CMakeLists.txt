@@ -1,6 +1,7 @@
 unoref_library(transcript transcript unoref_tournament nlohmann_json::nlohmann_json)
 unoref_library(cases cases unoref_transcript)
 unoref_library(audit audit unoref_transcript)
-unoref_library(results results unoref_audit unoref_report_proto)
+unoref_library(review review unoref_audit)
+unoref_library(results results unoref_review unoref_report_proto)
 add_subdirectory(web)
 unoref_library(site site unoref_results unoref_pages unoref_service_proto PkgConfig::microhttpd)

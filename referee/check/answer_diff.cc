@@ -1,6 +1,8 @@
 #include "referee/check/answer_diff.h"
 
+#include "absl/strings/str_cat.h"
 #include "referee/game/rules/notation.h"
+#include "referee/platform/status.h"
 #include "referee/platform/text/display.h"
 #include "replay/transcript/question.h"
 
@@ -10,10 +12,12 @@ namespace {
 class DiffWriter final : public Transcript {
  public:
   DiffWriter(std::unique_ptr<StandaloneAgent> agent, std::string name,
-             Seat seat, bool json, std::ostream& out)
+             Seat seat, std::optional<int64_t> event, bool json,
+             std::ostream& out)
       : agent_(std::move(agent)),
         name_(std::move(name)),
         place_{.seat = seat},
+        event_(event),
         json_(json),
         out_(out) {}
 
@@ -23,6 +27,7 @@ class DiffWriter final : public Transcript {
         recorded.kind == Action::Kind::kForfeit || !status_.ok()) {
       return;
     }
+    if (event_ && *event_ != table.event_count()) return;
     place_.table = &table;
     status_ = agent_->AskAt({&place_});
     if (place_.reply.action.kind == Action::Kind::kForfeit) {
@@ -31,15 +36,21 @@ class DiffWriter final : public Transcript {
     }
     if (!status_.ok()) return;
     ++decisions_;
-    if (place_.reply.action != recorded) Differ(table, recorded);
+    const bool differs = place_.reply.action != recorded;
+    different_ += differs ? 1 : 0;
+    if (differs || (event_ && !json_)) Show(table, recorded);
   }
 
   void OnRoundEnd(const Table& table) override {
     place_.table = &table;
-    if (status_.ok()) agent_->TellEnding(place_);
+    if (status_.ok() && !event_) agent_->TellEnding(place_);
   }
 
   void Finish(const Table& table) override {
+    if (event_ && decisions_ == 0) {
+      status_.Update(BadInput("--event: seat ", place_.seat,
+                              " has no decision after event ", *event_));
+    }
     if (!status_.ok()) return;
     if (json_) {
       out_ << Dump({{"match", table.fixture().match},
@@ -48,6 +59,10 @@ class DiffWriter final : public Transcript {
                     {"decisions", decisions_},
                     {"differences", differences_}})
            << "\n";
+    } else if (event_) {
+      out_ << name_
+           << (different_ == 0 ? " answers as recorded.\n"
+                               : " answers differently.\n");
     } else {
       out_ << name_ << " answers "
            << (different_ == 0
@@ -60,8 +75,7 @@ class DiffWriter final : public Transcript {
   absl::Status status() const override { return status_; }
 
  private:
-  void Differ(const Table& table, const Action& recorded) {
-    ++different_;
+  void Show(const Table& table, const Action& recorded) {
     const Match& match = table.match();
     const Reply& reply = place_.reply;
     const Fault fault =
@@ -81,8 +95,9 @@ class DiffWriter final : public Transcript {
     rows.push_back({"Answered", ToText(reply.action)});
     if (fault != Fault::kNone) rows.push_back({"Fault", ToText(fault)});
     if (!reply.note.empty()) rows.push_back({"Note", Printable(reply.note)});
-    out_ << "Decision " << decisions_ << ", in round " << match.round().number()
-         << "\n"
+    out_ << (event_ ? absl::StrCat("After event ", *event_)
+                    : absl::StrCat("Decision ", decisions_))
+         << ", in round " << match.round().number() << "\n"
          << FormatLabelled(rows) << '\n'
          << std::flush;
   }
@@ -90,6 +105,7 @@ class DiffWriter final : public Transcript {
   std::unique_ptr<StandaloneAgent> agent_;
   const std::string name_;
   StandaloneAgent::Place place_;
+  const std::optional<int64_t> event_;
   const bool json_;
   std::ostream& out_;
   absl::Status status_;
@@ -102,8 +118,10 @@ class DiffWriter final : public Transcript {
 
 std::unique_ptr<Transcript> AnswerDiff(std::unique_ptr<StandaloneAgent> agent,
                                        const std::string& name, Seat seat,
-                                       bool json, std::ostream& out) {
-  return std::make_unique<DiffWriter>(std::move(agent), name, seat, json, out);
+                                       std::optional<int64_t> event, bool json,
+                                       std::ostream& out) {
+  return std::make_unique<DiffWriter>(std::move(agent), name, seat, event, json,
+                                      out);
 }
 
 }  // namespace unoref

@@ -24,7 +24,7 @@ std::vector<CommandGroup> Commands() {
         AgentCommand()}},
       {"Replaying and auditing",
        {ViewCommand(), SiteCommand(), MatchesCommand(), ReplayCommand(),
-        VerifyCommand(), JudgeCommand()}},
+        ReviewCommand(), VerifyCommand(), JudgeCommand()}},
       {"Using a server",
        {SubmitCommand(), SubmissionsCommand(), ConnectCommand(), LogsCommand(),
         DownloadCommand(), ListCommand(), LadderCommand(), CancelCommand(),

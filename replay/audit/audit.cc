@@ -1,9 +1,9 @@
 #include "replay/audit/audit.h"
 
-#include <deque>
-#include <future>
+#include <functional>
 
 #include "referee/platform/status.h"
+#include "referee/platform/threads/ordered_jobs.h"
 #include "referee/play/log/segment.h"
 #include "replay/audit/segment_audit.h"
 
@@ -143,21 +143,21 @@ absl::StatusOr<Audit> AuditLog(const Folder& folder, int threads) {
   }
   ASSIGN_OR_RETURN(const auto sizes, MeasureSegments(folder));
 
-  // One more than the threads, so that none idles while a result is taken.
-  const size_t ahead = threads + 1;
-  const auto launch = threads > 1 ? std::launch::async : std::launch::deferred;
-  std::deque<std::future<absl::StatusOr<SegmentAudit>>> started;
-  auto next = sizes.begin();
+  absl::Status status;
+  auto taken = sizes.begin();
+  OrderedJobs<absl::StatusOr<SegmentAudit>> jobs(
+      threads, [&](absl::StatusOr<SegmentAudit> found) {
+        const auto [segment, size] = *taken++;
+        status.Update(found.status());
+        if (status.ok()) auditor.Take(segment, size, *std::move(found));
+      });
   for (const auto& [segment, size] : sizes) {
-    for (; next != sizes.end() && started.size() < ahead; ++next) {
-      started.push_back(std::async(launch, AuditSegment, std::cref(folder),
-                                   std::cref(*state.plan), next->first,
-                                   next->second));
-    }
-    ASSIGN_OR_RETURN(SegmentAudit found, started.front().get());
-    started.pop_front();
-    auditor.Take(segment, size, std::move(found));
+    jobs.Add(std::bind_front(AuditSegment, std::cref(folder),
+                             std::cref(*state.plan), segment, size));
+    RETURN_IF_ERROR(status);
   }
+  jobs.Finish();
+  RETURN_IF_ERROR(status);
   auditor.CheckEnd();
   return audit;
 }

@@ -35,12 +35,31 @@ std::string RatingsTable(const Report& report) {
         {absl::StrCat(report.rows(i).close_to_previous() ? "~" : "",
                       row.rank()),
          Label(row), rated ? Elo(row.rating()) : "-",
-         rated ? Elo(row.rating_low()) + " to " + Elo(row.rating_high()) : "-",
+         rated ? EloInterval(row.rating_low(), row.rating_high()) : "-",
          WithCommas(row.matches()), WithCommas(row.wins()),
          WithCommas(row.illegal() + row.timeouts()),
          think(row.think_ms_median()), think(row.think_ms_p99())});
   }
   return FormatTable("rlrrrrrrr", rows);
+}
+
+std::string AdjustedTable(const Report& report) {
+  Rows rows = {{"Agent", "Real Elo", "Without luck", "95% interval"}};
+  for (int i = 0; i < report.rows_size(); ++i) {
+    const api::Standing& row = report.summary().standings(i);
+    if (!row.has_adjusted_rating() || !report.rows(i).rated()) continue;
+    rows.push_back({row.agent(), Elo(row.rating()), Elo(row.adjusted_rating()),
+                    EloInterval(row.adjusted_low(), row.adjusted_high())});
+  }
+  return rows.size() == 1 ? "" : absl::StrCat("\n", FormatTable("lrrr", rows));
+}
+
+std::string AdjustedLead(const api::Summary& summary) {
+  if (!summary.has_adjusted_lead()) return "";
+  return absl::StrFormat(
+      "With the luck of the cards taken out, it is %+.1f +/- %.1f Elo.\n",
+      summary.adjusted_lead(),
+      (summary.adjusted_lead_high() - summary.adjusted_lead_low()) / 2);
 }
 
 std::string FaultsTable(const api::Summary& summary) {
@@ -156,6 +175,10 @@ std::string Elo(double rating) {
   return whole == 0 ? "0" : absl::StrFormat("%+.0f", whole);
 }
 
+std::string EloInterval(double low, double high) {
+  return Elo(low) + " to " + Elo(high);
+}
+
 std::string DescribeSchedule(const Tournament& tournament) {
   const Plan& plan = tournament.plan();
   const stored::Schedule& schedule = plan.schedule();
@@ -182,11 +205,11 @@ std::string DescribeSchedule(const Tournament& tournament) {
 std::string SummaryText(const Report& report) {
   const api::Summary& summary = report.summary();
   std::string text = absl::StrCat(
-      "\n", RatingsTable(report), FaultsTable(summary), Ties(report),
-      UnmetPairs(summary),
+      "\n", RatingsTable(report), AdjustedTable(report), FaultsTable(summary),
+      Ties(report), UnmetPairs(summary),
       report.has_comparison() ? Verdict(summary, report.comparison())
                               : CloseNeighbours(report),
-      "\n", Count(summary.matches(), "match"), ", ",
+      AdjustedLead(summary), "\n", Count(summary.matches(), "match"), ", ",
       Count(summary.rounds(), "round"), " and ",
       Count(summary.decisions(), "decision"), " in ",
       Micros(summary.seconds() * 1e6), "\n");

@@ -51,9 +51,8 @@ Moments::Moments(const Plan& plan, Viewpoint viewpoint, int first_page,
 void Moments::OnInput(const Table& table, const Input& input) {
   const auto& [seat, action] = input.move;
   const Match& match = table.match();
-  if (unanswered_.empty()) Begin(match, /*round_over=*/false);
-  unanswered_.erase(seat);
-  if (!Wanted(count_ - 1) || !viewpoint_.Sees(seat)) return;
+  if (counter_.OnInput(table, input)) Begin(match, /*round_over=*/false);
+  if (!Wanted(counter_.last()) || !viewpoint_.Sees(seat)) return;
   Json decision = AnswerJson(match, input);
   if (action.kind != Action::Kind::kForfeit) {
     decision.update(FaultJson(FindFault(match.round().view(seat), action)));
@@ -64,17 +63,17 @@ void Moments::OnInput(const Table& table, const Input& input) {
 
 void Moments::OnEvent(const Table& table, const Event& event) {
   if (event.kind == Event::Kind::kRoundBegan) {
-    rounds_.push_back({{"moment", count_},
+    rounds_.push_back({{"moment", counter_.count()},
                        {"winner", kNoSeat},
                        {"scores", Scores(table.match())}});
   }
   // A fault is best seen where the answer is, and the rest where they happen.
   if (event.kind == Event::Kind::kFaulted) {
-    Mark(count_ - 1, event.seat, "fault");
+    Mark(counter_.last(), event.seat, "fault");
   } else if (const char* kind = MarkOf(event.kind)) {
-    Mark(count_, event.seat, kind);
+    Mark(counter_.count(), event.seat, kind);
   }
-  if (!Wanted(count_)) return;
+  if (!Wanted(counter_.count())) return;
   const std::string text = Narrate(table, viewpoint_.Of(event));
   const std::string public_text = Narrate(table, SeenBy(kNoSeat, event));
   Json json = {{"event", table.event_count()},
@@ -89,12 +88,16 @@ void Moments::OnRoundEnd(const Table& table) {
   const Round& round = table.match().round();
   rounds_.back()["winner"] = round.over() ? round.winner() : kNoSeat;
   rounds_.back()["scores"] = Scores(table.match());
+  counter_.Add();
   Begin(table.match(), /*round_over=*/true);
 }
 
 void Moments::Finish(const Table& table) {
   const Match& match = table.match();
-  if (!match.over()) Begin(match, /*round_over=*/false);
+  if (!match.over()) {
+    counter_.Add();
+    Begin(match, /*round_over=*/false);
+  }
   EndPage();
   const SeatSet seats = AllSeats(match.seats());
   const auto name = [&](Seat s) {
@@ -109,7 +112,7 @@ void Moments::Finish(const Table& table) {
               {"scores", Scores(match)},
               {"ranks", match.over() ? ForSeats(seats, rank) : Json()},
               {"seat", viewpoint_.seat() ? Json(*viewpoint_.seat()) : Json()},
-              {"moments", count_},
+              {"moments", counter_.count()},
               {"rounds", std::move(rounds_)},
               {"marks", std::move(marks_)}};
 }
@@ -120,9 +123,8 @@ bool Moments::Wanted(int moment) const {
 }
 
 void Moments::Begin(const Match& match, bool round_over) {
-  if (count_ % kMomentsPerPage == 0) EndPage();
-  unanswered_ = round_over ? SeatSet{} : match.asked();
-  if (!Wanted(count_++)) return;
+  if (counter_.last() % kMomentsPerPage == 0) EndPage();
+  if (!Wanted(counter_.last())) return;
   const Round& round = match.round();
   const Board& board = round.board();
   const SeatSet seats = AllSeats(board.seats);
@@ -131,7 +133,7 @@ void Moments::Begin(const Match& match, bool round_over) {
                                  : Json();
   };
   page_.push_back(
-      {{"moment", count_ - 1},
+      {{"moment", counter_.last()},
        {"round", round.number()},
        {"events", std::exchange(events_, Json::array())},
        {"hands", ForSeats(seats, hand)},
@@ -145,15 +147,16 @@ void Moments::Begin(const Match& match, bool round_over) {
        {"scores", Scores(match)},
        {"forfeited", ForSeats(match.forfeited(), std::identity())},
        {"prompt", ToText(round_over ? Prompt::kOver : board.prompt)},
-       {"asked", ForSeats(unanswered_, std::identity())},
+       {"asked",
+        ForSeats(round_over ? SeatSet{} : match.asked(), std::identity())},
        {"turn", board.turn},
        {"decisions", Json::array()}});
 }
 
 void Moments::EndPage() {
   if (page_.empty()) return;
-  on_page_((count_ - 1) / kMomentsPerPage,
-           {{"moments", std::exchange(page_, Json::array())}});
+  const int page = page_[0]["moment"].get<int>() / kMomentsPerPage;
+  on_page_(page, {{"moments", std::exchange(page_, Json::array())}});
 }
 
 void Moments::Mark(int moment, Seat seat, const char* kind) {

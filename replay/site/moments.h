@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "replay/transcript/json.h"
+#include "replay/transcript/moment_counter.h"
 #include "replay/transcript/transcript.h"
 
 namespace unoref {
@@ -37,9 +38,8 @@ class Moments final : public Transcript {
   const int last_page_;
   const OnPage on_page_;
 
-  int count_ = 0;
-  SeatSet unanswered_;           // At the last moment.
-  Json events_ = Json::array();  // For the next.
+  MomentCounter counter_;
+  Json events_ = Json::array();  // For the next moment.
   Json page_ = Json::array();
   Json rounds_ = Json::array();
   Json marks_ = Json::array();

@@ -2,6 +2,7 @@
 #include "referee/cli/local/entrants.h"
 #include "referee/cli/local/new_run.h"
 #include "referee/cli/local/settings.h"
+#include "referee/cli/local/summary.h"
 #include "referee/platform/text/parse.h"
 #include "referee/play/tournament/plan.h"
 
@@ -51,6 +52,7 @@ Command CompareCommand() {
       {"others", kList, "SPEC",
        "The bot in the other seats; or repeat it for each", "builtin:careful"},
       {"paired", kSwitch, "", "Play each deal twice, as it does anyway"},
+      AdjustLuckFlag(),
   };
   for (const Flag& flag : PlayFlags()) flags.push_back(flag);
   return {"compare", "Play paired deals until it is clear if NEW beats OLD",

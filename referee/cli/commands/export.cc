@@ -16,7 +16,7 @@ absl::StatusOr<int> ExportRun(const Arguments& arguments) {
       ExportTo(*client, arguments.Text("id"), arguments.Text("out")));
   ASSIGN_OR_RETURN(RunState state, ReadSoundRun(path));
   std::cerr << "Run folder  " << Printable(path) << "\n";
-  PrintSummary(state, path, arguments);
+  RETURN_IF_ERROR(PrintSummary(state, path, arguments));
   return kDone;
 }
 

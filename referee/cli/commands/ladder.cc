@@ -27,8 +27,7 @@ absl::StatusOr<int> PrintLadder(const Arguments& arguments) {
         {absl::StrCat(rung.rank()), rung.spec(),
          rung.has_team() ? rung.team() : rung.owner(),
          rated ? Elo(rung.rating()) : "-",
-         rated ? Elo(rung.rating_low()) + " to " + Elo(rung.rating_high())
-               : "-",
+         rated ? EloInterval(rung.rating_low(), rung.rating_high()) : "-",
          WithCommas(rung.matches()), WithCommas(rung.wins())});
   }
   PrintTable("rllrrrr", rows);

@@ -127,7 +127,7 @@ absl::StatusOr<int> Merge(const Arguments& arguments) {
     made.Discard();
     return state.status();
   }
-  PrintSummary(*state, made.folder().path(), arguments);
+  RETURN_IF_ERROR(PrintSummary(*state, made.folder().path(), arguments));
   return kDone;
 }
 

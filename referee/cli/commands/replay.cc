@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <limits>
 #include <sstream>
 
 #include "referee/check/answer_diff.h"
@@ -43,12 +44,17 @@ absl::StatusOr<std::unique_ptr<Transcript>> ChooseTranscript(
     const Arguments& arguments, const Plan& plan, Viewpoint viewpoint) {
   if (arguments.Switch("cases")) return CaseTranscript(std::cout);
   if (const Value* ask = arguments.Find("ask")) {
+    std::optional<int64_t> event;
+    if (arguments.Has("event")) {
+      ASSIGN_OR_RETURN(
+          event, arguments.Int("event", 0, std::numeric_limits<int>::max(), 0));
+    }
     ASSIGN_OR_RETURN(const Spec spec, PrepareAgent(*ask, plan.header.sandbox(),
                                                    ResourcesOf(plan.header)));
     ASSIGN_OR_RETURN(const Timing timing, ReadTiming(arguments, plan.timing()));
     ASSIGN_OR_RETURN(auto agent,
                      StandaloneAgent::Start({spec, ""}, plan.setup, timing));
-    return AnswerDiff(std::move(agent), spec.stem, *viewpoint.seat(),
+    return AnswerDiff(std::move(agent), spec.stem, *viewpoint.seat(), event,
                       arguments.Switch("json"), std::cout);
   }
   if (arguments.Switch("json"))
@@ -85,6 +91,8 @@ absl::Status CheckFlags(const Arguments& arguments) {
       (arguments.Switch("debug") || arguments.Has("start-time"))) {
     return BadInput("--debug and --start-time go only with --ask");
   }
+  if (!arguments.Has("ask") && arguments.Has("event"))
+    return BadInput("--event goes only with --ask");
   return absl::OkStatus();
 }
 
@@ -150,6 +158,8 @@ Command ReplayCommand() {
        {"ask", kText, "SPEC",
         "A bot to put the seat's decisions to, to see where it answers "
         "differently"},
+       {"event", kNumber, "N",
+        "The one decision to put, by the events that came before it"},
        {"start-time", kText, "TIME", "The time for that bot to come up",
         "the run's"},
        {"debug", kSwitch, "", "Stop the clock for --ask"},

@@ -29,7 +29,7 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
     return At(folder->path(), FirstProblem(audit));
   }
   if (audit.complete()) {
-    PrintSummary(*audit.state, folder->path(), arguments);
+    RETURN_IF_ERROR(PrintSummary(*audit.state, folder->path(), arguments));
     return kDone;
   }
   RETURN_IF_ERROR(locked);
@@ -55,7 +55,7 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
   } else if (!state.file.matches_hash()) {
     RETURN_IF_ERROR(Run(*folder, state).Close(state.file.played()));
   }
-  PrintSummary(state, folder->path(), arguments);
+  RETURN_IF_ERROR(PrintSummary(state, folder->path(), arguments));
   return kDone;
 }
 

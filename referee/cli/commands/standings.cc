@@ -7,7 +7,7 @@ namespace {
 
 absl::StatusOr<int> PrintStandings(const Arguments& arguments) {
   ASSIGN_OR_RETURN(RunState state, ReadSoundRun(arguments.Text("folder")));
-  PrintSummary(state, arguments.Text("folder"), arguments);
+  RETURN_IF_ERROR(PrintSummary(state, arguments.Text("folder"), arguments));
   return kDone;
 }
 
@@ -16,7 +16,7 @@ absl::StatusOr<int> PrintStandings(const Arguments& arguments) {
 Command StandingsCommand() {
   return {"standings",
           "Print a run's standings, from its log",
-          {RunFolderOperand(), CsvFlag(), JsonFlag()},
+          {RunFolderOperand(), AdjustLuckFlag(), CsvFlag(), JsonFlag()},
           PrintStandings};
 }
 

@@ -179,8 +179,7 @@ std::string ResultsText(const api::GetContestResponse& contest) {
         {absl::StrCat(row.close_to_previous() ? "~" : "", row.rank()),
          row.team().empty() ? "(" + row.spec() + ")" : row.team(),
          row.rated() ? Elo(row.rating()) : "-",
-         row.rated() ? Elo(row.rating_low()) + " to " + Elo(row.rating_high())
-                     : "-",
+         row.rated() ? EloInterval(row.rating_low(), row.rating_high()) : "-",
          WithCommas(row.matches()), WithCommas(row.wins()),
          WithCommas(row.faults())});
   }

@@ -146,7 +146,7 @@ absl::StatusOr<int> PrintGrades(const Arguments& arguments) {
       rows.push_back(
           {absl::StrCat(placing.close_to_previous() ? "~" : "", placing.rank()),
            member.user(), member.team(), Elo(placing.rating()),
-           Elo(placing.rating_low()) + " to " + Elo(placing.rating_high()),
+           EloInterval(placing.rating_low(), placing.rating_high()),
            WithCommas(placing.faults()),
            absl::StrReplaceAll(absl::StrJoin(placing.beats(), ", "),
                                {{"builtin:", ""}})});

@@ -64,6 +64,7 @@ Command MergeCommand();
 Command VerifyCommand();
 Command MatchesCommand();
 Command ReplayCommand();
+Command ReviewCommand();
 Command ViewCommand();
 Command DatasetCommand();
 Command SecretCommand();

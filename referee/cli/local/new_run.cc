@@ -93,7 +93,7 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
   const absl::Status played = Play(folder, state, specs, use, folder.path());
   if (absl::IsInvalidArgument(played)) made.Discard();
   RETURN_IF_ERROR(played);
-  PrintSummary(state, folder.path(), arguments);
+  RETURN_IF_ERROR(PrintSummary(state, folder.path(), arguments));
   return kDone;
 }
 

@@ -4,8 +4,12 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "referee/cli/local/progress.h"
+#include "referee/platform/system/cores.h"
 #include "referee/platform/text/csv.h"
 #include "referee/platform/text/display.h"
+#include "referee/play/log/disk_folder.h"
+#include "replay/results/adjusted.h"
 #include "replay/results/results.h"
 #include "replay/results/summary_text.h"
 #include "replay/transcript/json.h"
@@ -26,6 +30,20 @@ std::string NextSteps(const RunState& state, const std::string& folder) {
                     fault->match, "\n");
   }
   return text;
+}
+
+absl::Status TakeOutLuck(const Tournament& tournament, const std::string& path,
+                         Report& report) {
+  ASSIGN_OR_RETURN(const auto folder, DiskFolder::Open(path));
+  const SteadyClock clock;
+  const Duration began = clock.Now();
+  Progress progress(0, /*enabled=*/true);
+  const auto draw = [&](int matches) {
+    if (matches % 16 == 0)
+      progress.Draw(matches, tournament.matches(), clock.Now() - began);
+  };
+  return At(path,
+            AdjustForLuck(*folder, tournament, CoreCount(), draw, report));
 }
 
 }  // namespace
@@ -51,10 +69,17 @@ std::string Csv(const Json& rows) {
   return ascii ? csv : "\xEF\xBB\xBF" + csv;
 }
 
-void PrintSummary(RunState& state, const std::string& folder,
-                  const Arguments& arguments) {
+Flag AdjustLuckFlag() {
+  return {"adjust-luck", Flag::Type::kSwitch, "",
+          "Also give the ratings with the luck of the cards taken out"};
+}
+
+absl::Status PrintSummary(RunState& state, const std::string& folder,
+                          const Arguments& arguments) {
   state.tournament->CountStragglers();
-  const Report report = MakeReport(state, Standings(*state.tournament));
+  Report report = MakeReport(state, Standings(*state.tournament));
+  if (arguments.Switch("adjust-luck"))
+    RETURN_IF_ERROR(TakeOutLuck(*state.tournament, folder, report));
   if (arguments.Switch("csv")) {
     std::cout << Csv(ToJson(report.summary())["standings"]);
   } else if (arguments.Switch("json")) {
@@ -62,6 +87,7 @@ void PrintSummary(RunState& state, const std::string& folder,
   } else {
     std::cout << SummaryText(report) << NextSteps(state, folder);
   }
+  return absl::OkStatus();
 }
 
 }  // namespace unoref

@@ -12,9 +12,11 @@ namespace unoref {
 // Objects with the same keys, as a table for a spreadsheet.
 std::string Csv(const Json& rows);
 
-// As text, or as the switch "json" or "csv" asks. The state takes no more
-// results afterwards.
-void PrintSummary(RunState& state, const std::string& folder,
-                  const Arguments& arguments);
+Flag AdjustLuckFlag();
+
+// As text, or as the switches "json", "csv" and "adjust-luck" ask. The state
+// takes no more results afterwards.
+absl::Status PrintSummary(RunState& state, const std::string& folder,
+                          const Arguments& arguments);
 
 }  // namespace unoref

@@ -24,6 +24,8 @@ constexpr double kPriorPrecision = (kEloPerUnit / 400) * (kEloPerUnit / 400);
 
 // What pairing seems to gain is believed only as deals outnumber this.
 constexpr double kDoubtedDeals = 10;
+// The same for what taking out luck gains.
+constexpr double kDoubtedDealsOfLuck = 2;
 
 Places PlacesOf(const Outcomes& outcomes, size_t match) {
   return absl::MakeConstSpan(outcomes.places)
@@ -69,8 +71,37 @@ PerSeat<double> Differentiate(Places places, const VectorXd& weights,
   return gradient;
 }
 
+// One match's gradient, less `share` of its luck. Luck averages zero, so the
+// gradient keeps its mean, and the fit its target.
+PerSeat<double> SlopeOf(const Outcomes& outcomes, size_t match,
+                        const VectorXd& weights, double share,
+                        MatrixXd* information = nullptr) {
+  PerSeat<double> slope =
+      Differentiate(PlacesOf(outcomes, match), weights, information,
+                    outcomes.counts.empty() ? 1 : outcomes.counts[match]);
+  for (int i = 0; share != 0 && i < outcomes.seats; ++i)
+    slope[i] -= share * outcomes.luck[match * outcomes.seats + i];
+  return slope;
+}
+
+// The share of luck that leaves the least variance. It is about 1 between
+// equals, and near 0 where one agent wins whatever the cards.
+double ShareOfLuck(const Outcomes& outcomes, const VectorXd& weights) {
+  double products = 0;
+  double squares = 0;
+  for (size_t match = 0; match < outcomes.shares_deal.size(); ++match) {
+    const PerSeat<double> slope = SlopeOf(outcomes, match, weights, 0);
+    for (int i = 0; i < outcomes.seats; ++i) {
+      const double luck = outcomes.luck[match * outcomes.seats + i];
+      products += slope[i] * luck;
+      squares += luck * luck;
+    }
+  }
+  return squares == 0 ? 0 : std::clamp(products / squares, 0.0, 2.0);
+}
+
 // Newton's method. Returns the strengths, and leaves the information at them.
-VectorXd Fit(const Outcomes& outcomes, MatrixXd& information) {
+VectorXd Fit(const Outcomes& outcomes, double share, MatrixXd& information) {
   const int agents = outcomes.agents;
   VectorXd strengths = VectorXd::Zero(agents);
   for (int iteration = 0; iteration < 100; ++iteration) {
@@ -80,8 +111,7 @@ VectorXd Fit(const Outcomes& outcomes, MatrixXd& information) {
     for (size_t match = 0; match < outcomes.shares_deal.size(); ++match) {
       const Places places = PlacesOf(outcomes, match);
       const PerSeat<double> slope =
-          Differentiate(places, weights, &information,
-                        outcomes.counts.empty() ? 1 : outcomes.counts[match]);
+          SlopeOf(outcomes, match, weights, share, &information);
       for (size_t i = 0; i < places.size(); ++i) {
         gradient[places[i].agent] += slope[i];
       }
@@ -97,14 +127,15 @@ VectorXd Fit(const Outcomes& outcomes, MatrixXd& information) {
 
 // The model takes matches to be independent, but those of one deal are not.
 // Returns the sum of the products of their gradients, which is what it misses.
-MatrixXd WithinDeals(const Outcomes& outcomes, const VectorXd& weights) {
+MatrixXd WithinDeals(const Outcomes& outcomes, const VectorXd& weights,
+                     double share) {
   MatrixXd products = MatrixXd::Zero(outcomes.agents, outcomes.agents);
   VectorXd earlier = VectorXd::Zero(outcomes.agents);
   std::vector<int> dealt;  // The agents who have played this deal.
   std::vector<bool> is_dealt(outcomes.agents);
   for (size_t match = 0; match < outcomes.shares_deal.size(); ++match) {
     const Places places = PlacesOf(outcomes, match);
-    const PerSeat<double> slope = Differentiate(places, weights, nullptr);
+    const PerSeat<double> slope = SlopeOf(outcomes, match, weights, share);
     if (!outcomes.shares_deal[match]) {
       for (const int agent : std::exchange(dealt, {})) {
         earlier[agent] = 0;
@@ -125,13 +156,32 @@ MatrixXd WithinDeals(const Outcomes& outcomes, const VectorXd& weights) {
   return products + products.transpose();
 }
 
+// The variance that the gradients really have, less the model's, which knows
+// nothing of the luck that was taken out.
+MatrixXd WithinMatches(const Outcomes& outcomes, const VectorXd& weights,
+                       double share) {
+  MatrixXd products = MatrixXd::Zero(outcomes.agents, outcomes.agents);
+  MatrixXd information = products;
+  for (size_t match = 0; match < outcomes.shares_deal.size(); ++match) {
+    const Places places = PlacesOf(outcomes, match);
+    const PerSeat<double> slope =
+        SlopeOf(outcomes, match, weights, share, &information);
+    for (size_t i = 0; i < places.size(); ++i) {
+      for (size_t j = 0; j < places.size(); ++j)
+        products(places[j].agent, places[i].agent) += slope[i] * slope[j];
+    }
+  }
+  return products - information;
+}
+
 double ToMargin(double variance) {
   return kZ95 * kEloPerUnit * std::sqrt(std::max(variance, 0.0));
 }
 
 }  // namespace
 
-void Outcomes::Add(const MatchResult& result) {
+void Outcomes::Add(const MatchResult& result,
+                   const PerSeat<double>* seats_luck) {
   if (std::ranges::any_of(result.seats, &SeatResult::absent)) return;
   for (Seat seat = 0; seat < seats; ++seat) {
     Place& place = places.emplace_back();
@@ -140,6 +190,14 @@ void Outcomes::Add(const MatchResult& result) {
   }
   std::ranges::sort(places.end() - seats, places.end(), {},
                     [](Place p) { return p.rank * 4096 + p.agent; });
+  const Seating& seating = result.fixture.agents;
+  for (size_t at = luck.size(); seats_luck != nullptr && at < places.size();
+       ++at) {
+    const auto* const seat =
+        std::ranges::find(seating, static_cast<int>(places[at].agent));
+    luck.push_back(static_cast<float>(
+        (*seats_luck)[static_cast<Seat>(seat - seating.begin())]));
+  }
   shares_deal.push_back(result.fixture.deal == last_deal);
   last_deal = result.fixture.deal;
 }
@@ -148,18 +206,26 @@ Ratings::Ratings(const Outcomes& outcomes) : matches_(outcomes.agents) {
   const int agents = outcomes.agents;
   for (const auto& place : outcomes.places) ++matches_[place.agent];
   MatrixXd information;
-  const VectorXd strengths = Fit(outcomes, information);
+  VectorXd strengths = Fit(outcomes, 0, information);
+  const double share = outcomes.luck.empty()
+                           ? 0
+                           : ShareOfLuck(outcomes, strengths.array().exp());
+  if (share != 0) strengths = Fit(outcomes, share, information);
   for (const double strength : strengths)
     elo_.push_back(kEloPerUnit * strength);
 
   MatrixXd covariance =
       information.llt().solve(MatrixXd::Identity(agents, agents));
-  if (std::ranges::count(outcomes.shares_deal, true) > 0) {
+  if (share != 0 || std::ranges::count(outcomes.shares_deal, true) > 0) {
     const double deals_each = std::min(
         static_cast<double>(outcomes.shares_deal.size()) / agents,
         static_cast<double>(std::ranges::count(outcomes.shares_deal, false)));
-    const double belief = deals_each / (deals_each + kDoubtedDeals);
-    const MatrixXd missed = WithinDeals(outcomes, strengths.array().exp());
+    const double belief =
+        deals_each /
+        (deals_each + (share != 0 ? kDoubtedDealsOfLuck : kDoubtedDeals));
+    const VectorXd weights = strengths.array().exp();
+    MatrixXd missed = WithinDeals(outcomes, weights, share);
+    if (share != 0) missed += WithinMatches(outcomes, weights, share);
     covariance += belief * covariance * missed * covariance;
   }
   // Ratings are relative to their mean.

@@ -17,7 +17,8 @@ struct Outcomes {
 
   // Matches of one deal must come together. One that a retired agent never
   // began says nothing about anybody, and is left out.
-  void Add(const MatchResult& result);
+  void Add(const MatchResult& result,
+           const PerSeat<double>* seats_luck = nullptr);
 
   int agents = 0;
   int seats = 0;
@@ -26,6 +27,9 @@ struct Outcomes {
   int last_deal = 0;
   // For each match, how many it stands for. Without these, one.
   std::vector<double> counts = {};
+  // For each place, the wins that its cards were worth. With these, the ratings
+  // have luck taken out.
+  std::vector<float> luck = {};
 };
 
 class Ratings {

@@ -1,0 +1,69 @@
+// What each answer to a decision is worth, from what the seat knew. The hidden
+// cards are sampled, and the evaluator values the position after each answer.
+// docs/review.md gives the method.
+
+#pragma once
+
+#include <vector>
+
+#include "absl/types/span.h"
+#include "referee/game/bots/sampler.h"
+
+namespace unoref {
+
+// A mean and its standard error.
+struct Estimate {
+  double mean = 0;
+  double error = 0;
+};
+
+// Sums weighted samples.
+class Mean {
+ public:
+  void Add(double value, double weight = 1);
+  Estimate estimate() const;
+
+ private:
+  double weights_ = 0;
+  double sum_ = 0;
+  // The same with each weight squared.
+  double square_weights_ = 0;
+  double square_sum_ = 0;
+  double squares_ = 0;
+};
+
+// A round as a seat imagines it, and how well it explains the last play.
+struct Imagined {
+  Round round;
+  double weight = 1;
+};
+
+// One seat's position, to sample. The same seed gives the same samples.
+class Position {
+ public:
+  // `view` must be of a real round.
+  Position(const View& view, const Knowledge& knowledge, uint64_t seed);
+
+  View view() const { return sampler_.view(); }
+  Imagined Sample(int number) const;
+
+ private:
+  Sampler sampler_;
+  uint64_t seed_;
+};
+
+struct AnswerValue {
+  Action answer;
+  Estimate chance;  // Of going on to win the round.
+  Estimate gain;  // Over the first answer. Its error includes the evaluator's.
+};
+
+// Every legal answer, from the best down, by a first and rough look. It uses
+// other samples than MeasureAnswers, which so has no bias towards its choice.
+std::vector<Action> RankAnswers(const Position& position);
+
+// The answers need not be legal.
+std::vector<AnswerValue> MeasureAnswers(const Position& position,
+                                        absl::Span<const Action> answers);
+
+}  // namespace unoref
