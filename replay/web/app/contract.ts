@@ -206,6 +206,44 @@ export interface Moment {
   decisions: Decision[];
 }
 
+/** In a review, chances run from 0 to 1, and each `error` is a standard error. */
+export interface AnswerValue {
+  answer: string;
+  chance: number;
+  error: number;
+  /** Over the answer that was played, or at an open decision, over the best. */
+  gain: number;
+  gain_error: number;
+}
+
+export interface ReviewedDecision {
+  seat: number;
+  /** How many answers were legal. `answers` may have only the best of them. */
+  legal: number;
+  answers: AnswerValue[];
+  /** An open decision has none of the rest. */
+  played?: string;
+  better?: string;
+  cost?: number;
+  error?: number;
+  mistake?: { kind: string; text: string } | null;
+}
+
+export interface ReviewedMoment {
+  moment: number;
+  chances: number[];
+  errors: number[];
+  luck: { seat: number; change: number; error: number }[];
+  decisions: ReviewedDecision[];
+}
+
+export interface RoundReview {
+  round: number;
+  seat: number | null;
+  whole: boolean;
+  moments: ReviewedMoment[];
+}
+
 export interface Paged {
   next_page_token: string;
 }

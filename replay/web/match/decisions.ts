@@ -1,8 +1,7 @@
-import type { Decision, Moment } from "../app/contract";
-import { agentName, type Child, fill, h, unseen } from "../app/dom";
+import type { Decision, Moment, ReviewedDecision } from "../app/contract";
+import { agentName, fill, h, unseen } from "../app/dom";
 import { duration } from "../app/format";
-import { colourLabel, illustrated } from "../cards/drawing";
-import { parseColour } from "../cards/notation";
+import { action, answerList } from "./answers";
 
 const questions: Record<string, string> = {
   colour: "Asked to name a colour",
@@ -26,7 +25,11 @@ export class Decisions {
 
   constructor(private readonly agents: string[]) {}
 
-  show({ prompt, decisions, asked }: Moment, allHands: boolean): void {
+  show(
+    { prompt, decisions, asked }: Moment,
+    allHands: boolean,
+    reviewed: ReviewedDecision[] = [],
+  ): void {
     fill(this.heading, questions[prompt] ?? prompt);
     const others = asked.filter((seat) => !decisions.some((decision) => decision.seat === seat));
     const who = others.length > 1 ? "the other seats" : agentName(this.agents[others[0] ?? -1]);
@@ -34,7 +37,12 @@ export class Decisions {
       this.list,
       [...decisions]
         .sort((one, other) => interest(other) - interest(one))
-        .map((decision) => this.entry(decision)),
+        .map((decision) =>
+          this.entry(
+            decision,
+            reviewed.find(({ seat }) => seat === decision.seat),
+          ),
+        ),
       others.length > 0 &&
         h("p", "muted", allHands ? "The log has no answer from " : "Known only to ", who, "."),
       prompt === "over" && h("p", "muted", "The round is over."),
@@ -42,7 +50,7 @@ export class Decisions {
     this.list.scrollTop = 0;
   }
 
-  private entry(decision: Decision): HTMLElement {
+  private entry(decision: Decision, review?: ReviewedDecision): HTMLElement {
     const { seat, legal, answer, think_ms, note, fault, reason, by_referee } = decision;
     const time = by_referee ? "by the referee" : think_ms > 0 ? duration(think_ms) : "not timed";
     return h(
@@ -57,11 +65,13 @@ export class Decisions {
       ),
       reason && h("p", "fault", `Fault: ${reason}`),
       note && h("p", { class: "note", dir: "auto", title: "The bot's note" }, note),
-      h(
-        "ul",
-        { class: "legal", "aria-label": "Legal answers" },
-        legal.map((text) => h("li", { "data-given": text === answer }, action(text))),
-      ),
+      review
+        ? answerList(review)
+        : h(
+            "ul",
+            { class: "legal", "aria-label": "Legal answers" },
+            legal.map((text) => h("li", { "data-given": text === answer }, action(text))),
+          ),
     );
   }
 }
@@ -69,9 +79,4 @@ export class Decisions {
 /** In a window, the one seat that did something should not be below eight that passed. */
 function interest({ answer, fault, note, legal }: Decision): number {
   return fault || answer !== "pass" ? 2 : note || legal.length > 1 ? 1 : 0;
-}
-
-function action(text: string): Child {
-  const colour = parseColour(/^colour (.)$/.exec(text)?.[1]);
-  return colour ? colourLabel(colour) : illustrated(text || "nothing");
 }
