@@ -8,6 +8,7 @@
 
 #include "referee/game/bots/network.h"
 #include "referee/game/chance/rng.h"
+
 namespace unoref {
 
 class Learner {

@@ -11,6 +11,7 @@
 
 #include "referee/game/chance/dice.h"
 #include "referee/training/learner.h"
+
 namespace unoref {
 
 struct Gradients {

@@ -5,6 +5,7 @@
 #include "absl/functional/function_ref.h"
 #include "referee/game/bots/network.h"
 #include "referee/game/rules/view.h"
+
 namespace unoref {
 
 // Visits the answers that it weighs, outside a window: those of at most one

@@ -5,6 +5,7 @@
 
 #include "referee/game/bots/network.h"
 #include "referee/game/rules/round.h"
+
 namespace unoref {
 
 // For `builtin:expert`: the answers that a seat chooses from.

@@ -12,6 +12,7 @@
 #include "absl/functional/function_ref.h"
 #include "referee/game/rules/event.h"
 #include "referee/game/rules/view.h"
+
 namespace unoref {
 
 class Knowledge {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cassert>
 #include <cstdint>
+
 namespace unoref {
 
 // A network's inputs, which are added in turn. The rest are zero.

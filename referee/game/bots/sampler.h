@@ -9,6 +9,7 @@
 #include "referee/game/bots/knowledge.h"
 #include "referee/game/chance/dice.h"
 #include "referee/game/rules/round.h"
+
 namespace unoref {
 
 class Sampler {

@@ -5,6 +5,7 @@
 
 #include "referee/game/chance/rng.h"
 #include "referee/game/rules/round.h"
+
 namespace unoref {
 
 // Quick shuffles for imagined games. Real cards come from a Shuffler.
