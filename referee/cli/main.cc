@@ -17,8 +17,8 @@ namespace {
 std::vector<CommandGroup> Commands() {
   return {
       {"Playing",
-       {RunCommand(), CompareCommand(), TuneCommand(), ResumeCommand(),
-        StandingsCommand(), MergeCommand(), SecretCommand()}},
+       {RunCommand(), CompareCommand(), TuneCommand(), PlayCommand(),
+        ResumeCommand(), StandingsCommand(), MergeCommand(), SecretCommand()}},
       {"Writing a bot",
        {NewCommand(), CheckCommand(), DatasetCommand(), SdkCommand(),
         AgentCommand()}},

@@ -18,6 +18,8 @@ int StatusNumber(const absl::Status& error) {
       return 404;
     case absl::StatusCode::kUnimplemented:
       return 405;
+    case absl::StatusCode::kAborted:
+      return 409;
     case absl::StatusCode::kResourceExhausted:
       return 429;
     case absl::StatusCode::kFailedPrecondition:

@@ -7,7 +7,6 @@
 namespace unoref {
 namespace {
 
-constexpr int kMomentsPerPage = 250;
 constexpr size_t kMaxMarks = 5000;
 
 template <typename Of>

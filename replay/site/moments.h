@@ -10,6 +10,8 @@
 
 namespace unoref {
 
+inline constexpr int kMomentsPerPage = 250;
+
 class Moments final : public Transcript {
  public:
   using OnPage = std::function<void(int page, Json json)>;

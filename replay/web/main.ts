@@ -8,6 +8,9 @@ import { openContests } from "./contest/list";
 import { openContest } from "./contest/page";
 import { openPublished } from "./contest/published";
 import { openMatch } from "./match/page";
+import { openStopped } from "./play/leaving";
+import { openGame } from "./play/page";
+import { openReview } from "./play/review";
 import { openAgent } from "./service/agent";
 import { openAgents } from "./service/agents";
 import { openLadder } from "./service/ladder";
@@ -32,8 +35,16 @@ const hosted: Route[] = [
   { path: /^submit$/, open: openSubmit },
 ];
 
+const seated: Route[] = [
+  { path: /^$/, open: () => link("play") },
+  { path: /^play$/, open: openGame },
+  { path: /^review$/, open: openReview },
+  { path: /^(stopped|paused)$/, open: openStopped },
+];
+
 startRouter(startShell(fourSymbols()), async (signal) => {
-  const { service, tournament = "", match, contest } = await get<Site>("api/site", signal);
+  const { service, tournament = "", match, contest, play } = await get<Site>("api/site", signal);
+  if (play) return [...seated, ...everywhere];
   if (service) {
     showMenu({
       tournaments: "Tournaments",

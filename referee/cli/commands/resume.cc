@@ -6,6 +6,7 @@
 #include "referee/cli/local/run_folder.h"
 #include "referee/cli/local/settings.h"
 #include "referee/cli/local/summary.h"
+#include "referee/cli/person/games.h"
 #include "referee/cli/tuning/tuning.h"
 #include "referee/platform/text/display.h"
 
@@ -47,6 +48,10 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
               << (all_played ? "\n" : "\nThe run will get a new seal.\n");
   }
   ASSIGN_OR_RETURN(RunState state, Recover(*folder, std::move(audit)));
+  if (!all_played && HasPerson(state.plan->header))
+    return ResumeGames(*folder, state, specs, arguments);
+  for (const Flag& flag : GameAddressFlags())
+    arguments.SayUnused(flag.name, "the run waits for no person");
   if (!all_played) {
     std::cerr << "Resuming after " << WithCommas(state.tournament->finished())
               << " of " << Count(state.tournament->size(), "match") << ", with "
@@ -64,6 +69,7 @@ absl::StatusOr<int> Resume(const Arguments& arguments) {
 Command ResumeCommand() {
   std::vector<Flag> flags = MachineUseFlags();
   flags.insert(flags.begin(), RunFolderOperand());
+  for (const Flag& flag : GameAddressFlags()) flags.push_back(flag);
   flags.push_back(JsonFlag());
   return {"resume", "Go on with an unfinished run or tuning, as it was begun",
           flags, Resume};

@@ -58,6 +58,7 @@ inline Flag JsonFlag() {
 Command RunCommand();
 Command CompareCommand();
 Command TuneCommand();
+Command PlayCommand();
 Command ResumeCommand();
 Command StandingsCommand();
 Command MergeCommand();

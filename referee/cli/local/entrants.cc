@@ -13,6 +13,7 @@
 #include "referee/cli/local/resources.h"
 #include "referee/platform/system/files.h"
 #include "referee/platform/text/display.h"
+#include "referee/play/match/person.h"
 #include "referee/play/tournament/names.h"
 
 namespace unoref {
@@ -88,6 +89,10 @@ absl::StatusOr<std::vector<Spec>> ReadSpecs(const stored::Header& header,
   std::vector<Spec> specs;
   LocalSpecReader reader;
   for (const stored::Agent& agent : header.agents()) {
+    if (specs.empty() && HasPerson(header)) {
+      specs.emplace_back().bot = Person::Pass;
+      continue;
+    }
     std::error_code error;
     const bool exists = fs::is_directory(agent.directory(), error);
     ASSIGN_OR_RETURN(Spec spec,

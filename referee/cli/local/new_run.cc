@@ -65,10 +65,8 @@ absl::StatusOr<std::string> ReadOutFlag(const Arguments& arguments) {
   return out->path();
 }
 
-absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const MachineUse use, ReadMachineUse(arguments));
-  ASSIGN_OR_RETURN(const auto draft, Plan::Make(header));
-  ASSIGN_OR_RETURN(const std::string path, ReadOutFlag(arguments));
+void SayUnusedByAgents(const stored::Header& header,
+                       const Arguments& arguments) {
   if (AllBuiltin(header)) {
     for (const char* flag :
          {"move-time", "match-time", "start-time", "strict", "sandbox",
@@ -77,19 +75,34 @@ absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
     }
   }
   if (!header.sandbox()) SayCapsNeedSandbox(arguments);
-  if (arguments.Switch("dry-run")) {
-    PrintDryRun(Tournament(*draft), arguments.Switch("json"));
-    return kDone;
-  }
+}
 
-  ASSIGN_OR_RETURN(const std::vector<Spec> specs, PrepareNewAgents(header));
+absl::StatusOr<NewRun> NewRun::Make(stored::Header header,
+                                    const std::string& path) {
+  ASSIGN_OR_RETURN(std::vector<Spec> specs, PrepareNewAgents(header));
   ASSIGN_OR_RETURN(NewRunFolder made, NewRunFolder::Create(path, header));
-  DiskFolder& folder = made.folder();
+  const DiskFolder& folder = made.folder();
   RETURN_IF_ERROR(SaveFileLists(folder.path(), header, specs));
   ASSIGN_OR_RETURN(RunState state, ReadRunFile(folder));
   std::cerr << DescribeSchedule(*state.tournament) << "Run folder  "
             << Printable(folder.path()) << "\nCommitment  "
             << ToHex(state.plan->commitment) << "\n";
+  return NewRun{std::move(specs), std::move(made), std::move(state)};
+}
+
+absl::StatusOr<int> Launch(stored::Header header, const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const MachineUse use, ReadMachineUse(arguments));
+  ASSIGN_OR_RETURN(const auto draft, Plan::Make(header));
+  ASSIGN_OR_RETURN(const std::string path, ReadOutFlag(arguments));
+  SayUnusedByAgents(header, arguments);
+  if (arguments.Switch("dry-run")) {
+    PrintDryRun(Tournament(*draft), arguments.Switch("json"));
+    return kDone;
+  }
+
+  ASSIGN_OR_RETURN(NewRun run, NewRun::Make(std::move(header), path));
+  auto& [specs, made, state] = run;
+  DiskFolder& folder = made.folder();
   const absl::Status played = Play(folder, state, specs, use, folder.path());
   if (absl::IsInvalidArgument(played)) made.Discard();
   RETURN_IF_ERROR(played);

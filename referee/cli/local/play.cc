@@ -16,6 +16,7 @@
 #include "referee/platform/status.h"
 #include "referee/platform/system/cores.h"
 #include "referee/platform/text/display.h"
+#include "referee/play/match/person.h"
 
 namespace unoref {
 namespace {
@@ -25,6 +26,10 @@ using std::chrono::milliseconds;
 using std::chrono::seconds;
 
 constexpr milliseconds kCommitInterval(100);
+// A person sees a move only once it is on the disk, and may sit for hours.
+constexpr milliseconds kPersonsCommitInterval(10);
+constexpr seconds kTimeInterval(1);
+constexpr seconds kPersonsTimeInterval(60);
 
 std::atomic<bool> interrupted = false;
 
@@ -39,14 +44,17 @@ void CatchInterrupts() {
 
 class Referee {
  public:
-  Referee(DiskFolder& folder, RunState& state, const std::vector<Spec>& specs)
+  Referee(DiskFolder& folder, RunState& state, const std::vector<Spec>& specs,
+          Person* person)
       : folder_(folder),
         state_(state),
         plan_(*state.plan),
         specs_(specs),
+        person_(person),
         debug_(plan_.header.move_time_micros() == 0),
         run_(folder, state),
-        progress_(state.tournament->finished(), /*enabled=*/!debug_),
+        progress_(state.tournament->finished(),
+                  /*enabled=*/!debug_ && person == nullptr),
         endpoints_(Endpoints()),
         printer_(endpoints_, progress_) {}
 
@@ -55,7 +63,8 @@ class Referee {
                      AgentLauncher::Make(endpoints_));
     Driver::Settings settings = {
         .agents = {launchers_[0].entrants(), plan_.timing()},
-        .concurrency = debug_ ? 1 : use.concurrency};
+        .concurrency = debug_ || person_ != nullptr ? 1 : use.concurrency,
+        .person = person_};
     const int most =
         settings.concurrency > 0 ? settings.concurrency : kMaxConcurrency;
     std::vector<Entrant>& entrants = settings.agents.entrants;
@@ -123,10 +132,13 @@ class Referee {
       began = clock_.Now();
       bool said_blocks = false;
       while (status.ok() && !state_.tournament->complete() && !interrupted &&
-             !run_.stopped()) {
-        run_.AwaitCommit(kCommitInterval);
+             !run_.stopped() && (person_ == nullptr || !person_->left())) {
+        run_.AwaitCommit(person_ != nullptr ? kPersonsCommitInterval
+                                            : kCommitInterval);
         status = run_.Commit();
-        if (status.ok() && played() - state_.file.played() >= seconds(1)) {
+        if (status.ok() &&
+            played() - state_.file.played() >=
+                (person_ != nullptr ? kPersonsTimeInterval : kTimeInterval)) {
           status = state_.file.RecordTime(folder_, played());
         }
         if (lineup_ && lineup_->in_blocks() &&
@@ -234,6 +246,7 @@ class Referee {
   RunState& state_;
   const Plan& plan_;
   const std::vector<Spec>& specs_;
+  Person* const person_;  // Or null.
   const bool debug_;
   const SteadyClock clock_;
   Run run_;
@@ -251,11 +264,13 @@ class Referee {
 
 }  // namespace
 
+bool Interrupted() { return interrupted; }
+
 absl::Status Play(DiskFolder& folder, RunState& state,
                   const std::vector<Spec>& specs, const MachineUse& use,
-                  const std::string& resumable) {
+                  const std::string& resumable, Person* person) {
   CatchInterrupts();
-  Referee referee(folder, state, specs);
+  Referee referee(folder, state, specs, person);
   absl::Status status = referee.MakeDrivers(use);
   if (status.ok()) status = referee.PlayMatches();
   if (absl::IsInvalidArgument(status) && !referee.has_begun()) return status;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "referee/platform/system/invariant.h"
+#include "referee/play/match/person.h"
 
 namespace unoref {
 namespace {
@@ -37,6 +38,7 @@ Driver::Driver(const Setup& setup, const Settings& settings, const Clock& clock,
 
 bool Driver::Play() {
   if (agents_.cores() == 0) return true;
+  if (person_asked_) HearPerson();
   clock_.Read();
   throttle_.Tick(clock_.real());
   step_ends_ = clock_.real() + clock_.tick();
@@ -133,7 +135,9 @@ void Driver::Advance(int index) {
     if (slot.unasked.empty()) {
       ApplyReplies(index);
       if (slot.table->match().asked().empty() && !EndRound(index)) return;
-      if (slot.table->unstored_size() > kMaxUnstored) Store(slot);
+      if (settings_.person != nullptr ||
+          slot.table->unstored_size() > kMaxUnstored)
+        Store(slot);
       if (OutOfTime()) return ready_.push_back(index);
       slot.unasked = slot.asked = slot.table->match().asked();
     }
@@ -155,6 +159,10 @@ void Driver::AskSeats(int index) {
       reply.action = table.StandIn(seat);
     } else if (!agents_.Has(agent)) {
       slot.unasked.insert(seat);
+    } else if (settings_.person != nullptr && agent == Person::kAgent &&
+               Person::IsAsked(table.match().round().view(seat))) {
+      slot.awaited.insert(seat);
+      person_asked_ = {index, seat};
     } else if (const BuiltinBot bot = agents_.bot(agent)) {
       reply.action = bot(table.match().round().view(seat), table.seed(seat));
     } else if (SupervisorOf(slot, seat).retired()) {
@@ -166,6 +174,15 @@ void Driver::AskSeats(int index) {
       agents_.AskFor(agent, {index, seat});
     }
   }
+}
+
+// With no network to wait for, it waits here.
+void Driver::HearPerson() {
+  const std::optional<Action> answer = settings_.person->TakeAnswer(
+      agents_.network() == nullptr ? kLookInterval : Duration::zero());
+  if (!answer) return;
+  Settle(*person_asked_).action = *answer;
+  person_asked_.reset();
 }
 
 // The first time, it names the match for that seat.

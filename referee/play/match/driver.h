@@ -16,6 +16,8 @@
 
 namespace unoref {
 
+class Person;
+
 inline constexpr int kMaxConcurrency = 16'384;
 
 // Where drivers get their matches, and leave the record. Several may call it at
@@ -40,6 +42,8 @@ class Driver final : private AgentSupervisor::Owner {
     // A seat's notes are dropped once they add up to this in a match.
     size_t max_note_bytes = std::numeric_limits<size_t>::max();
     Handover* handover = nullptr;  // If other drivers have some of the agents.
+    // If one plays. They follow the log, so each prompt is stored at once.
+    Person* person = nullptr;
   };
 
   // `network` may be null if its agents are all built in.
@@ -67,6 +71,7 @@ class Driver final : private AgentSupervisor::Owner {
   void Add(OpenTable open);
   void Advance(int index);
   void AskSeats(int index);
+  void HearPerson();
   void ApplyReplies(int index);
   bool EndRound(int index);
   AgentSupervisor& SupervisorOf(OpenTable& slot, Seat seat);
@@ -97,6 +102,7 @@ class Driver final : private AgentSupervisor::Owner {
   std::atomic<int> own_open_ = 0;
   std::atomic<int>& open_;  // That, or the handover's.
   Throttle throttle_;
+  std::optional<Ask> person_asked_;
 
   Duration step_ends_{0};
   Duration looked_at_;  // For tables to store.

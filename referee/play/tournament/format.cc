@@ -1,10 +1,29 @@
 #include "referee/play/tournament/format.h"
 
+#include "referee/play/tournament/names.h"
 #include "referee/play/tournament/rotation.h"
 #include "referee/play/tournament/stages.h"
 
 namespace unoref {
 namespace {
+
+// A person's game: one match, with the agents seated in their order.
+class OneMatch final : public Format {
+ public:
+  explicit OneMatch(int seats) : seats_(seats) {}
+
+  int64_t size() const override { return 1; }
+
+  Seating At(int /*index*/) const override {
+    Seating seating;
+    for (int agent = 0; agent < seats_; ++agent)
+      seating.push_back(static_cast<int16_t>(agent));
+    return seating;
+  }
+
+ private:
+  int seats_;
+};
 
 // A round robin at two seats: every pair, in both orders.
 class AllPairs final : public Format {
@@ -140,6 +159,7 @@ std::unique_ptr<Format> MakeFormat(const stored::Header& header) {
     case stored::Schedule::FORMAT_KNOCKOUT:
       return MakeKnockout(header);
     default:
+      if (HasPerson(header)) return std::make_unique<OneMatch>(seats);
       if (seats == 2) return std::make_unique<AllPairs>(agents, matches);
       return std::make_unique<RotatingTables>(agents, seats, matches,
                                               schedule.paired());

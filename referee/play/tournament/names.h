@@ -31,6 +31,13 @@ inline bool AllBuiltin(const stored::Header& header) {
   return std::ranges::all_of(header.agents(), IsBuiltin);
 }
 
+// The SPEC of the first agent of `unoref play`. No flag takes it.
+inline constexpr const char* kPersonSpec = "builtin:person";
+
+inline bool HasPerson(const stored::Header& header) {
+  return !header.agents().empty() && header.agents(0).spec() == kPersonSpec;
+}
+
 // The nearest thing to `text` that is a name.
 std::string ToAgentName(absl::string_view text, int length = kMaxNameLength);
 

@@ -91,6 +91,11 @@ absl::Status CheckSchedule(const stored::Header& header) {
       (schedule.format() != Schedule::FORMAT_GAUNTLET || !schedule.paired())) {
     return BadInput("--common-deals is only for --format gauntlet");
   }
+  if (HasPerson(header) &&
+      (schedule.format() != Schedule::FORMAT_ROUND_ROBIN || schedule.paired() ||
+       schedule.has_shard() || header.agents_size() != schedule.seats())) {
+    return BadInput("a person's game is one match at one table");
+  }
   if (schedule.has_test()) {
     RETURN_IF_ERROR(CheckTest(schedule, header.agents_size()));
   }

@@ -6,6 +6,8 @@ export interface Site {
   tournament?: string;
   /** Only in a file from `replay --html`. */
   match?: number;
+  /** Only from `unoref play`. */
+  play?: boolean;
   /** Only on the static site of a contest. */
   contest?: Outcome;
 }

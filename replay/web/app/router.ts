@@ -17,7 +17,7 @@ export interface Route {
   /** Matches the path after `#/`. Its groups become the parameters. */
   path: RegExp;
   /** `signal` aborts when the user leaves. Gives the page, or another address to go to. */
-  open(parameters: string[], signal: AbortSignal): Page | string | Promise<Page>;
+  open(parameters: string[], signal: AbortSignal): Page | string | Promise<Page | string>;
 }
 
 /** Opens the page on show afresh, as when another user signs in. */

@@ -1,6 +1,6 @@
 import type { AnswerValue, ReviewedDecision } from "../app/contract";
-import { type Child, h, unseen } from "../app/dom";
-import { whole } from "../app/format";
+import { type Child, h } from "../app/dom";
+import { count } from "../app/format";
 import { colourLabel, illustrated } from "../cards/drawing";
 import { parseColour } from "../cards/notation";
 import { chanceText, changeText, marginText } from "./estimates";
@@ -42,7 +42,8 @@ export function answerList(decision: ReviewedDecision): HTMLElement {
     h(
       "p",
       "yardstick",
-      legal > answers.length && `${whole(legal - answers.length)} worse answers are left out. `,
+      legal > answers.length &&
+        `${count(legal - answers.length, "worse answer is", "worse answers are")} left out. `,
       "From what this seat knew, with 95% margins. The yardstick is ",
       h("code", {}, "expert"),
       ", which may misjudge a stronger player.",
@@ -70,8 +71,9 @@ function verdict({ answers, mistake, better = "", cost = 0, error = 0 }: Reviewe
     "p",
     { class: "judgement", "data-mistake": mistake.kind },
     swingIcon("mistake"),
-    h("strong", {}, unseen("A mistake: "), `${mistake.text}.`),
-    ` It gave up ${(100 * cost).toFixed(1)}\u00a0${marginText(error, 1)} against `,
+    h("strong", {}, `Mistake: ${mistake.text.charAt(0).toLowerCase()}${mistake.text.slice(1)}`),
+    h("br"),
+    `${(100 * cost).toFixed(1)}\u00a0${marginText(error, 1)} points worse than `,
     h("span", "better", action(better)),
   );
 }

@@ -3,7 +3,7 @@ import { count } from "../app/format";
 import { back, face, tile } from "../cards/drawing";
 import { cardsIn } from "../cards/notation";
 
-const aspect = 88 / 60;
+export const aspect = 88 / 60;
 /** How much of a fanned card must show, for its corner to be read. */
 const corner = 0.43;
 const smallestFace = 36;

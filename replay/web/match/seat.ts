@@ -1,7 +1,7 @@
 import type { GameEvent, Moment } from "../app/contract";
 import { agentName, assign, fill, h, unseen } from "../app/dom";
 import { whole } from "../app/format";
-import { Hand } from "./hand";
+import type { Hand } from "./hand";
 
 /** What a seat is seen to say or do, by the kind of event, with the most notable first. */
 const callouts = Object.entries({
@@ -19,7 +19,6 @@ const callouts = Object.entries({
 
 /** One place at the table. */
 export class Seat {
-  readonly hand = new Hand();
   readonly element: HTMLElement;
   private readonly score = h("span", "score");
   private readonly status = h("div", "seat-status");
@@ -27,6 +26,7 @@ export class Seat {
   constructor(
     readonly number: number,
     agent: string,
+    readonly hand: Hand,
   ) {
     const heading = [h("span", "seat-number", String(number)), agentName(agent), this.score];
     this.element = h(

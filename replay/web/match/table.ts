@@ -1,6 +1,7 @@
 import type { GameEvent, Moment, Outline } from "../app/contract";
 import { assign, h } from "../app/dom";
 import { Centre } from "./centre";
+import { Hand } from "./hand";
 import { glide } from "./motion";
 import { Seat } from "./seat";
 import { narrowSeating, wideSeating } from "./seating";
@@ -13,8 +14,8 @@ export class Table {
   private shown?: { moment: Moment; recent: GameEvent[] };
   private scrolls = false;
 
-  constructor(outline: Outline) {
-    this.seats = outline.agents.map((agent, seat) => new Seat(seat, agent));
+  constructor(outline: Outline, handOf: (seat: number) => Hand = () => new Hand()) {
+    this.seats = outline.agents.map((agent, seat) => new Seat(seat, agent, handOf(seat)));
     this.centre = new Centre(outline);
     this.element = h(
       "section",
