@@ -257,7 +257,8 @@ def test_bots_keep_their_clock_while_the_person_has_none():
         assert seat.settled()["question"] == question
         seat.finish()
     timeouts = {row["agent"]: row["timeouts"] for row in report("standings run")["standings"]}
-    assert timeouts["slow"] > 0 and timeouts["person"] == 0
+    assert timeouts["slow"] > 0
+    assert timeouts["person"] == 0
     assert report("verify run")["complete"]
 
 

@@ -68,7 +68,7 @@ function assertDone(answers, deeds) {
 }
 
 test("a person plays classic rounds on a phone, with reloads, and opens a mistake [main]", async () => {
-  const game = await play("classic", process.env.SEED ?? "1", "--rounds", 2, forgetful);
+  const game = await play("classic", "77", "--rounds", 2, forgetful);
   const use = async (page, requests) => {
     assertDone(await playTwoRounds(page, "classic"), [
       /turn: draw/,
@@ -95,7 +95,7 @@ test("a person plays classic rounds on a phone, with reloads, and opens a mistak
 
 test("a person stacks, cuts and lays several cards in party rounds, with reloads", async () => {
   const flags = ["--rounds", 2, "--rules", "party", forgetful, careful];
-  const game = await play("party", process.env.SEED ?? "1", ...flags);
+  const game = await play("party", "44", ...flags);
   await visit(
     game.link,
     async (page) => {

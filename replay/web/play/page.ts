@@ -130,7 +130,6 @@ class GamePage implements Page, Watcher {
     const onward = this.shown !== undefined && this.beat > 0;
     this.shown = moment;
     this.dialog.close();
-    this.prompt.refuse();
     this.story.add(moment, true);
     this.table.show(moment, this.recent, onward ? Math.min(glideTime, this.beat / 2) : 0);
     const { max_rounds, target } = state.outline.rules;
@@ -198,7 +197,8 @@ class GamePage implements Page, Watcher {
       if (cardsIn(answer).length > 0) this.prompt.call(false);
       if (this.prompt.question?.moment === moment) this.prompt.tell("");
     } catch (error) {
-      this.prompt.refuse("Cannot ", action(answer.replace(/ uno$/, "")), `. ${reason(error)}`);
+      const tried = action(answer.replace(/ uno$/, ""));
+      this.prompt.refuse(["Cannot ", tried, `. ${reason(error)}`], true);
     }
     this.sending = false;
     this.feed.wake();

@@ -5,6 +5,9 @@ import { cardsIn, type Colour, colourNames } from "../cards/notation";
 import { OwnHand } from "./hand";
 import type { Question } from "./routes";
 
+/** In milliseconds. */
+const refusalTime = 4000;
+
 /** The cards that an answer lays, as the hand has them. */
 function laidBy(answer: string): string[] {
   return cardsIn(answer).map(({ text }) => text.split(":")[0] ?? "");
@@ -39,6 +42,8 @@ export class Prompt {
   private chosen: number[] = [];
   private hinted: string[] = [];
   private calling = false;
+  private lasting = false;
+  private refusalTimer?: number;
 
   constructor(
     private readonly names: string[],
@@ -63,14 +68,18 @@ export class Prompt {
     this.question = question;
     this.held = laidBy(question.view.hand);
     this.hinted = [];
+    if (!this.lasting) this.refuse();
     assign(this.element, { "data-question": question.moment });
     assign(this.hint, { "aria-disabled": "false" });
     this.cancel();
   }
 
-  /** Says why nothing has changed, until the person does something else. */
-  refuse(...why: Child[]): void {
+  /** Says why nothing has changed. If it is `lasting`, the next question does not take it down. */
+  refuse(why: Child = null, lasting = false): void {
     fill(this.refusal, why);
+    this.lasting = lasting;
+    clearTimeout(this.refusalTimer);
+    if (why) this.refusalTimer = setTimeout(() => this.refuse(), refusalTime);
   }
 
   /** Marks the cards of the best answer. */
@@ -112,6 +121,7 @@ export class Prompt {
 
   private answer(text: string): void {
     if (!this.question) return this.refuse("It is not your turn.");
+    this.refuse();
     this.onAnswer(this.calling && laidBy(text).length > 0 ? `${text} uno` : text);
   }
 
@@ -128,6 +138,7 @@ export class Prompt {
     const card = this.held[index] ?? "";
     const legal = this.laying(card);
     if (!this.question) return this.refuse("It is not your turn.");
+    this.refuse();
     if (this.chosen.includes(index)) this.chosen.length = this.chosen.indexOf(index);
     else if (this.follows(card)) this.chosen.push(index);
     else if (legal && (legal.includes(":") || this.question.followers[card])) this.chosen = [index];
@@ -154,7 +165,6 @@ export class Prompt {
     });
     assign(this.uno, { "data-due": held.length - Math.max(chosen.length, 1) === 1 });
     const focused = this.choices.contains(document.activeElement);
-    this.refuse();
     fill(this.text, illustrated(this.words));
     fill(this.choices, this.choicesOf(question));
     if (focused) this.stops[0]?.focus({ preventScroll: true });
@@ -164,10 +174,10 @@ export class Prompt {
     const playable = legal.some((text) => laidBy(text).length > 0);
     const player = `\u2068${this.names[view.player]}\u2069`;
     if (this.naming) {
-      const risk = bluff && this.cards[0] === "W+4" ? " It is a bluff, and may be challenged." : "";
+      const risk = bluff && this.cards[0] === "W+4" ? " A challenge would find a bluff." : "";
       return `Name a colour.${risk}`;
     }
-    if (this.chosen.length > 0) return "Add more of that rank if you like. The last goes on top.";
+    if (this.chosen.length > 0) return "Add any more of that rank. The last goes on top.";
     if (prompt === "colour") return "Name the first colour.";
     if (prompt === "drawn") return `You drew ${view.drawn}, which you may play.`;
     if (prompt === "turn")
@@ -176,7 +186,7 @@ export class Prompt {
       if (!view.catchable) return `You hold the same card as ${player} played. Cut in?`;
       return `${player} did not call UNO.${playable ? " You may also cut in." : ""}`;
     }
-    const ways = [playable && "pass it on with a card", legal.includes("challenge") && "challenge"];
+    const ways = [playable && "play on it", legal.includes("challenge") && "challenge"];
     const or = ways.filter(Boolean).join(", or ");
     return `You face a draw of ${view.pending}.${or ? ` You may ${or}.` : ""}`;
   }
