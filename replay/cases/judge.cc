@@ -140,7 +140,7 @@ absl::Status PlayMove(absl::string_view move, Round& round, World world) {
 
 }  // namespace
 
-absl::StatusOr<Judgement> Judge(absl::string_view line) {
+absl::StatusOr<CaseResult> Judge(absl::string_view line) {
   ASSIGN_OR_RETURN(const CaseFields fields, CaseFields::Parse(line));
   ASSIGN_OR_RETURN(const Options options, fields.Rules());
   ASSIGN_OR_RETURN(const Json expect, fields.Expectations());
@@ -161,7 +161,7 @@ absl::StatusOr<Judgement> Judge(absl::string_view line) {
   RETURN_IF_ERROR(chance.status());
 
   const Json state = ToJson(round);
-  Judgement judgement;
+  CaseResult judgement;
   ASSIGN_OR_RETURN(judgement.name, fields.Text("name"));
   judgement.state = Dump(state);
   for (const auto& [key, expected] : expect.items()) {

@@ -12,7 +12,7 @@ namespace unoref {
 
 inline constexpr size_t kMaxCaseSize = size_t{8} << 20;
 
-struct Judgement {
+struct CaseResult {
   std::string name;
   std::string state;  // One line of JSON.
   // How the state differs from the case's `expect`.
@@ -20,6 +20,6 @@ struct Judgement {
 };
 
 // Takes any text at all.
-absl::StatusOr<Judgement> Judge(absl::string_view line);
+absl::StatusOr<CaseResult> Judge(absl::string_view line);
 
 }  // namespace unoref

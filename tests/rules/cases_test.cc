@@ -17,7 +17,7 @@ int JudgeAll(const std::string& name) {
   int count = 0;
   for (std::string line; std::getline(file, line);) {
     SCOPED_TRACE(name + ":" + std::to_string(++count));
-    const absl::StatusOr<Judgement> judgement = Judge(line);
+    const absl::StatusOr<CaseResult> judgement = Judge(line);
     EXPECT_EQ(judgement.status(), absl::OkStatus());
     if (judgement.ok()) {
       EXPECT_THAT(judgement->differences, IsEmpty()) << judgement->name;

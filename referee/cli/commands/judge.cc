@@ -26,7 +26,7 @@ bool ReadLine(std::streambuf& input, std::string& line) {
 
 // Prints the state or the error, and returns the line's exit status.
 int JudgeLine(absl::string_view line, const std::string& place) {
-  const absl::StatusOr<Judgement> judgement =
+  const absl::StatusOr<CaseResult> judgement =
       line.size() > kMaxCaseSize ? BadInput("a case has at most 8 MiB")
                                  : Judge(line);
   if (!judgement.ok()) {
