@@ -18,7 +18,8 @@ double Tidy(double value) { return std::round(value * 1e4) / 1e4 + 0.0; }
 
 std::string LinkTo(const Mistake& mistake) {
   return absl::StrCat("#/tournaments/local/matches/", mistake.match,
-                      "?moment=", mistake.moment, "&seat=", mistake.seat);
+                      "?moment=", mistake.moment, "&seat=", mistake.seat,
+                      "&review=true");
 }
 
 std::string AskCommand(const Mistake& mistake, const std::string& folder) {

@@ -12,6 +12,8 @@ namespace unoref {
 namespace {
 
 constexpr int kSamplesOfAMoment = 96;
+constexpr int kSamplesOfADraw = 64;
+constexpr int kSamplesOfAWindow = 16;
 constexpr int kMostAnswers = 24;
 // The rounds of real bots are far shorter.
 constexpr size_t kMostMoments = 2000;
@@ -35,10 +37,65 @@ PerSeat<double> ChancesIn(const Round& round, Dice& dice) {
   return Evaluate(closed).wins;
 }
 
+PerSeat<Estimate> ChancesWithAllHands(const Round& round) {
+  const int samples =
+      round.board().prompt == Prompt::kWindow ? kSamplesOfAWindow : 1;
+  PerSeat<Estimate> chances = {};
+  Dice dice(0);
+  for (int i = 0; i < samples; ++i) {
+    const PerSeat<double> wins = ChancesIn(round, dice);
+    for (const Seat seat : AllSeats(round.board().seats))
+      chances[seat].mean += wins[seat] / samples;
+  }
+  // The error is greatest for an even chance, and there is none at the end.
+  for (const Seat seat :
+       round.over() ? SeatSet{} : AllSeats(round.board().seats)) {
+    auto& [mean, error] = chances[seat];
+    error =
+        kErrorWithAllHands * std::sqrt(std::max(4 * mean * (1 - mean), 0.0));
+  }
+  return chances;
+}
+
+Estimate WithOneHand(const Mean& samples) {
+  const auto [mean, error] = samples.estimate();
+  return {mean, std::hypot(error, kErrorWithOneHand)};
+}
+
+PerSeat<Estimate> ChancesSeenFrom(const Position& position) {
+  const SeatSet seats = AllSeats(position.view().board.seats);
+  PerSeat<Mean> samples;
+  Dice dice(0);
+  for (int i = 0; i < kSamplesOfAMoment; ++i) {
+    const auto [round, weight] = position.Sample(i);
+    const PerSeat<double> wins = ChancesIn(round, dice);
+    for (const Seat seat : seats) samples[seat].Add(wins[seat], weight);
+  }
+  PerSeat<Estimate> chances = {};
+  for (const Seat seat : seats) chances[seat] = WithOneHand(samples[seat]);
+  return chances;
+}
+
+// What the cards that the seat has just been given did for its chance. Like a
+// decision, it is judged by what the seat knew, whoever is looking.
+Estimate LuckSeenFrom(const Position& position, Draws draws) {
+  const Seat seat = position.view().seat;
+  draws.KeepOnly(seat);
+  Mean luck;
+  Dice dice(0);
+  for (int i = 0; i < kSamplesOfADraw; ++i) {
+    const auto [round, weight] = position.Sample(i);
+    const Round otherwise = draws.Alternative(round, i, kSamplesOfADraw, dice);
+    const double chance = ChancesIn(round, dice)[seat];
+    luck.Add(chance - ChancesIn(otherwise, dice)[seat], weight);
+  }
+  return WithOneHand(luck);
+}
+
+double MeanChance(const AnswerValue& value) { return value.chance.mean; }
+
 Json AnswersJson(std::vector<AnswerValue> values) {
-  std::ranges::stable_sort(
-      values, std::greater(),
-      [](const AnswerValue& value) { return value.chance.mean; });
+  std::ranges::stable_sort(values, std::greater(), MeanChance);
   Json list = Json::array();
   for (const auto& [answer, chance, gain] : values) {
     list.push_back(
@@ -63,7 +120,8 @@ RoundReview::RoundReview(Viewpoint viewpoint, int first_round, int last_round,
 bool RoundReview::Wanted(const Table& table) const {
   const int round = table.match().round().number();
   return first_round_ <= round && round <= last_round_ &&
-         moments_.size() < kMostMoments;
+         moments_.size() < kMostMoments &&
+         viewpoint_.seat() < table.match().seats();
 }
 
 void RoundReview::OnEvent(const Table& table, const Event& event) {
@@ -109,48 +167,27 @@ void RoundReview::Finish(const Table& table) {
 
 void RoundReview::AddMoment(const Table& table) {
   const Round& round = table.match().round();
-  const SeatSet seats = AllSeats(round.board().seats);
   std::optional<Position> position;
-  if (viewpoint_.seat() && !round.over()) {
-    position = followers_[0].Now(table);
-    draws_.KeepOnly(*viewpoint_.seat());
-  }
-  const SeatSet drawers = round.over() ? SeatSet{} : draws_.seats();
-  const bool varies =
-      position || !drawers.empty() || round.board().prompt == Prompt::kWindow;
-  PerSeat<Mean> chances;
-  PerSeat<Mean> luck;
-  Dice dice(counter_.last());
-  for (int i = 0; i < (varies ? kSamplesOfAMoment : 1); ++i) {
-    const auto [imagined, weight] =
-        position ? position->Sample(i) : Imagined{round};
-    const PerSeat<double> wins = ChancesIn(imagined, dice);
-    for (const Seat seat : seats) chances[seat].Add(wins[seat], weight);
-    if (drawers.empty()) continue;
-    const PerSeat<double> otherwise = ChancesIn(
-        draws_.Alternative(imagined, i, kSamplesOfAMoment, dice), dice);
-    for (const Seat seat : drawers)
-      luck[seat].Add(wins[seat] - otherwise[seat], weight);
-  }
-  draws_.Clear();
-
+  if (viewpoint_.seat() && !round.over()) position = followers_[0].Now(table);
   Json moment = {{"moment", counter_.last()},
                  {"chances", Json::array()},
                  {"errors", Json::array()},
                  {"luck", Json::array()},
                  {"decisions", Json::array()}};
-  const double error = round.over() ? 0
-                       : position   ? kErrorWithOneHand
-                                    : kErrorWithAllHands;
-  for (const Seat seat : seats) {
-    const Estimate chance = chances[seat].estimate();
-    moment["chances"].push_back(Share(chance.mean));
-    moment["errors"].push_back(Share(std::hypot(chance.error, error)));
+  const PerSeat<Estimate> chances =
+      position ? ChancesSeenFrom(*position) : ChancesWithAllHands(round);
+  for (const Seat seat : AllSeats(round.board().seats)) {
+    moment["chances"].push_back(Share(chances[seat].mean));
+    moment["errors"].push_back(Share(chances[seat].error));
   }
-  for (const Seat seat : drawers) {
-    moment["luck"].push_back(
-        {{"seat", seat}, {"change", Share(luck[seat].estimate().mean)}});
+  for (const SeatFollower& follower : followers_) {
+    if (round.over() || !draws_.seats().contains(follower.seat())) continue;
+    const Estimate luck = LuckSeenFrom(follower.Now(table), draws_);
+    moment["luck"].push_back({{"seat", follower.seat()},
+                              {"change", Share(luck.mean)},
+                              {"error", Share(luck.error)}});
   }
+  draws_.Clear();
   moments_.push_back(std::move(moment));
 }
 
@@ -159,7 +196,7 @@ void RoundReview::AddDecision(const Table& table, const SeatFollower& follower,
   const Position position = follower.Now(table);
   std::vector<Action> answers = RankAnswers(position);
   Json& decisions = moments_.back()["decisions"];
-  Json decision = {{"seat", follower.seat()}};
+  Json decision = {{"seat", follower.seat()}, {"legal", answers.size()}};
   if (played != nullptr) {
     const Judgement judgement = Judge(position, answers, *played);
     decision.update({{"played", ToText(*played)},
@@ -174,7 +211,14 @@ void RoundReview::AddDecision(const Table& table, const SeatFollower& follower,
     answers.insert(answers.begin(), *played);
   }
   answers.resize(std::min<size_t>(answers.size(), kMostAnswers));
-  decision["answers"] = AnswersJson(MeasureAnswers(position, answers));
+  std::vector<AnswerValue> values = MeasureAnswers(position, answers);
+  if (played == nullptr) {
+    // With nothing played, the gains are over the best.
+    const auto best = std::ranges::max_element(values, {}, MeanChance);
+    std::swap(answers[0], answers[best - values.begin()]);
+    if (best != values.begin()) values = MeasureAnswers(position, answers);
+  }
+  decision["answers"] = AnswersJson(std::move(values));
   decisions.push_back(std::move(decision));
 }
 

@@ -22,7 +22,7 @@ class RoundReview final : public Transcript {
 
   // Calls `on_round` for the rounds from `first_round` to `last_round`. Where
   // an unfinished match stands, the seats that are due have their answers
-  // valued.
+  // valued. A seat that the match lacks has no rounds.
   RoundReview(Viewpoint viewpoint, int first_round, int last_round,
               OnRound on_round);
 

@@ -33,22 +33,38 @@ absl::StatusOr<Json> ListRoute(TournamentReader& reader,
   return ToJson(page);
 }
 
+absl::StatusOr<int> MatchNumber(const std::string& text) {
+  absl::StatusOr<int> match = ParseInt(text, 1, kMaxMatches);
+  if (match.ok()) return match;
+  return absl::NotFoundError("there is no match " + Quoted(text));
+}
+
 // The outline, or with `page` at 0 or more, that page.
 absl::StatusOr<Json> MatchRoute(TournamentReader& reader,
                                 const std::string& number, int page) {
-  const absl::StatusOr<int> match = ParseInt(number, 1, kMaxMatches);
-  if (!match.ok()) {
-    return absl::NotFoundError("there is no match " + Quoted(number));
-  }
-  ASSIGN_OR_RETURN(const auto folder, reader.FolderOf(*match));
+  ASSIGN_OR_RETURN(const int match, MatchNumber(number));
+  ASSIGN_OR_RETURN(const auto folder, reader.FolderOf(match));
   absl::StatusOr<Json> found =
       absl::NotFoundError(absl::StrCat("the match has no page ", page));
   Moments moments(reader.plan(), Viewpoint(), page, page,
                   [&](int /*page*/, Json json) { found = std::move(json); });
   ASSIGN_OR_RETURN(const auto table,
-                   ReplayMatch(*folder, reader.plan(), *match, &moments));
+                   ReplayMatch(*folder, reader.plan(), match, &moments));
   moments.Finish(*table);
   return page < 0 ? moments.outline() : found;
+}
+
+absl::StatusOr<Json> ReviewRoute(const Site& site, TournamentReader& reader,
+                                 const HttpRequest& request) {
+  ASSIGN_OR_RETURN(const int match, MatchNumber(request.path[4]));
+  ASSIGN_OR_RETURN(const int round, request.Int("round", 1, 1'000'000'000, 1));
+  ASSIGN_OR_RETURN(const int seat,
+                   request.Int("seat", 0, kMaxSeats - 1, kNoSeat));
+  const Viewpoint viewpoint = seat == kNoSeat ? Viewpoint() : Viewpoint(seat);
+  ASSIGN_OR_RETURN(const std::string json,
+                   site.reviews->Get(reader, {site.user, request.path[2], match,
+                                              round, viewpoint}));
+  return Json::parse(json);
 }
 
 absl::StatusOr<Json> Route(const Site& site, const HttpRequest& request) {
@@ -61,6 +77,8 @@ absl::StatusOr<Json> Route(const Site& site, const HttpRequest& request) {
   if (path[3] != "matches") return NoSuchPage(request);
   if (path.size() == 4) return ListRoute(*reader, request);
   if (path.size() == 5) return MatchRoute(*reader, path[4], -1);
+  if (path.size() == 6 && path[5] == "review")
+    return ReviewRoute(site, *reader, request);
   if (path.size() > 6 || path[5] != "moments") return NoSuchPage(request);
   ASSIGN_OR_RETURN(const int page, request.Int("page", 0, 1'000'000'000, 0));
   return MatchRoute(*reader, path[4], page);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "replay/site/http.h"
+#include "replay/site/reviews.h"
 #include "replay/site/tournament_reader.h"
 
 namespace unoref {
@@ -17,6 +18,8 @@ struct Site {
   std::function<absl::StatusOr<std::shared_ptr<TournamentReader>>(
       const std::string& id)>
       find;
+  std::shared_ptr<Reviews> reviews = std::make_shared<Reviews>();
+  std::string user = {};  // Who is asking, if that is known.
 };
 
 }  // namespace unoref

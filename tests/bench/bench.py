@@ -15,6 +15,7 @@ from pathlib import Path
 
 from engine_rows import engine_rows
 from fields import field_rows
+from graph_rows import graph_rows
 from measuring import (
     BUILD,
     BUILTIN,
@@ -273,6 +274,7 @@ def main() -> None:
         *tuning_rows(),
         *size_rows(),
         *view_rows(),
+        *graph_rows(),
         *server_rows(),
         *field_rows(),
     )

@@ -211,7 +211,10 @@ def test_every_call_and_route_says_what_each_role_gets(server):
     final = server.report(server.admin, "contest final roles")["finals"][0]["id"]
     match = {"tournament": final, "match": 1}
     reads = ("GetTournament", "WatchTournament", "ListMatches", "ExportTournament")
-    pages = [f"tournaments/{final}{rest}" for rest in ("", "/matches", "/matches/1/moments")]
+    pages = [
+        f"tournaments/{final}{rest}"
+        for rest in ("", "/matches", "/matches/1/moments", "/matches/1/review")
+    ]
 
     def check_results(allowed):
         check({method: ({"tournament": final}, allowed) for method in reads})

@@ -34,9 +34,10 @@ absl::StatusOr<int> Work(const Arguments& arguments) {
 
   settings.has_sandbox = sandbox.ok();
   BuildCache cache(data.cache());
+  CorePool cores(settings.cores);
   std::atomic<bool> refused = false;
   auto worker = std::make_unique<Worker>(
-      server, cache, settings, [&](const absl::Status& trouble) {
+      server, cache, cores, settings, [&](const absl::Status& trouble) {
         LogTrouble(trouble);
         if (absl::IsUnauthenticated(trouble) && !refused.exchange(true))
           kill(getpid(), SIGTERM);

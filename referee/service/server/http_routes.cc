@@ -141,7 +141,9 @@ Answer GetSite(const WebCall& call) {
   const auto find = [&](const std::string& id) {
     return call.service.tournaments.Open(call.caller, id);
   };
-  return Site{{{"service", true}}, find}(call.http);
+  return Site{
+      {{"service", true}}, find, call.service.reviews, call.caller.name}(
+      call.http);
 }
 
 struct Route {

@@ -42,9 +42,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   RETURN_IF_ERROR(server->OpenDatabase(settings.database));
   const absl::Status sandbox = SandboxStatus();
   server->answered_at_ = server->back_at_ = SteadyClock().Now();
-  server->service_ =
-      std::make_unique<Service>(*server->database_, settings.policy,
-                                server->data_.scratch(), token, sandbox);
+  server->service_ = std::make_unique<Service>(
+      *server->database_, settings.policy, server->data_.scratch(), token,
+      sandbox, settings.worker.cores);
   RETURN_IF_ERROR(server->Listen(settings));
   for (const auto duty : {&Server::Direct, &Server::WatchHealth,
                           &Server::ExpireLeases, &Server::Tend}) {
@@ -54,7 +54,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   worker.has_sandbox = sandbox.ok();
   worker.submissions_only = !settings.policy.plays_matches;
   server->worker_ = std::make_unique<Worker>(
-      static_cast<LeaseServer&>(*server), server->cache_, worker, LogTrouble);
+      static_cast<LeaseServer&>(*server), server->cache_,
+      server->service_->cores, worker, LogTrouble);
   Log("started", {{"grpc", server->grpc_address()},
                   {"http", server->http_url()},
                   {"cgroups", Cgroup::Available()}});

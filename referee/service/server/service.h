@@ -8,6 +8,7 @@
 #include "referee/service/server/contests.h"
 #include "referee/service/server/ladder.h"
 #include "referee/service/server/lent_agents.h"
+#include "referee/service/server/review_cores.h"
 #include "referee/service/server/submissions.h"
 namespace unoref {
 
@@ -16,7 +17,8 @@ struct Service {
   // `scratch` is an empty folder, and `sandbox` is as for Agents.
   Service(Database& database, const Policy& chosen,
           const std::filesystem::path& scratch,
-          const std::string& administrator_token, absl::Status sandbox)
+          const std::string& administrator_token, absl::Status sandbox,
+          int core_count)
       : policy(chosen),
         scratch(scratch),
         database(database),
@@ -25,7 +27,8 @@ struct Service {
                policy.upload_mebibytes, policy.limits.stored_mebibytes}),
         lent_agents(scratch, database, board.settings.server),
         users(database, administrator_token),
-        agents(database, policy, std::move(sandbox)) {}
+        agents(database, policy, std::move(sandbox)),
+        cores(core_count) {}
 
   const Policy policy;
   const std::filesystem::path scratch;
@@ -45,6 +48,11 @@ struct Service {
   Finals finals{board, agents, results, policy};
   std::atomic<bool> healthy = true;
   std::atomic<bool> stopping = false;
+  CorePool cores;  // For the server's own worker, and for reviews.
+  const std::shared_ptr<Reviews> reviews =
+      std::make_shared<Reviews>([this](const std::string& user) {
+        return ClaimForReview(cores, stopping, user);
+      });
 };
 
 }  // namespace unoref

@@ -5,13 +5,13 @@
 
 namespace unoref {
 
-Worker::Worker(LeaseServer& server, BuildCache& cache, Settings settings,
-               OnTrouble on_trouble)
+Worker::Worker(LeaseServer& server, BuildCache& cache, CorePool& cores,
+               Settings settings, OnTrouble on_trouble)
     : server_(server),
       cache_(cache),
       settings_(std::move(settings)),
       on_trouble_(std::move(on_trouble)),
-      cores_(settings_.cores),
+      cores_(cores),
       thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 
 void Worker::Run(const std::stop_token& stop) {

@@ -25,8 +25,9 @@ class Worker {
     bool submissions_only = false;
   };
 
-  Worker(LeaseServer& server, BuildCache& cache, Settings settings,
-         OnTrouble on_trouble);
+  // `cores` has as many as `settings` says. Others may claim them too.
+  Worker(LeaseServer& server, BuildCache& cache, CorePool& cores,
+         Settings settings, OnTrouble on_trouble);
 
  private:
   struct Running {
@@ -43,7 +44,7 @@ class Worker {
   BuildCache& cache_;
   const Settings settings_;
   const OnTrouble on_trouble_;
-  CorePool cores_;
+  CorePool& cores_;
 
   Mutex mutex_;
   std::list<Running> running_ ABSL_GUARDED_BY(mutex_);

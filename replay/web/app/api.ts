@@ -13,7 +13,7 @@ const embedded = new Map(
 
 export const offline = embedded.size > 0;
 
-const fromFiles = document.querySelector("script[data-files]") !== null;
+export const fromFiles = document.querySelector("script[data-files]") !== null;
 
 /**
  * Sends the tab's token, if it has one and the request has no headers of its own. Rejects with

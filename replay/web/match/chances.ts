@@ -3,7 +3,7 @@ import { agentName, assign, button, type Child, enable, fill, h, svg } from "../
 import { count, whole } from "../app/format";
 import { chanceText, marginText } from "./estimates";
 import { hueOf, percentage, Plot } from "./plot";
-import { type Swing, swingIcon, type SwingKind, swingsOf } from "./swings";
+import { type Swing, swingIcon, type SwingKind, swingLine, swingsOf } from "./swings";
 
 /** A press this many pixels from a mark is meant for it. */
 const reach = 9;
@@ -56,7 +56,7 @@ export class Chances {
       const figure = h("span", "figure");
       const title = `Put ${agent} at the bottom of the graph`;
       const element = button(
-        { class: "quiet tint", "--hue": hueOf(seat), "data-seat": seat, title },
+        { class: "tint", "--hue": hueOf(seat), "data-seat": seat, title },
         () => this.stack(seat),
         h("span", "swatch", String(seat)),
         agentName(agent),
@@ -144,10 +144,12 @@ export class Chances {
   private stack(lowest: number): void {
     this.lowest = lowest;
     const plot = (this.plot = new Plot(this.moments, lowest));
+    const paired = ({ moment, seat }: Swing): boolean =>
+      this.swingsAt(moment).filter((other) => other.seat === seat).length > 1;
     fill(this.drawing, plot.bands(), plot.labels());
     fill(
       this.marks,
-      this.swings.map((swing) => plot.mark(swing)),
+      this.swings.map((swing) => plot.mark(swing, paired(swing))),
     );
     this.seats.forEach(({ element }, seat) =>
       assign(element, { "aria-pressed": String(seat === lowest) }),
@@ -240,10 +242,6 @@ export class Chances {
       this.swingsAt(at.moment).map((swing) => swingLine(this.agents, swing)),
     );
   }
-}
-
-export function swingLine(agents: string[], { kind, seat, text }: Swing): HTMLElement {
-  return h("p", { "data-swing": kind }, swingIcon(kind), agentName(agents[seat]), `: ${text}`);
 }
 
 function estimate({ chances, errors }: ReviewedMoment, seat: number): Child {

@@ -29,6 +29,7 @@ export class Controls {
   constructor(
     private readonly outline: Outline,
     private readonly player: Player,
+    reviewSwitch: HTMLElement,
   ) {
     const { rounds } = outline;
     this.timeline = new Timeline(outline, (moment) => player.seek(moment));
@@ -43,7 +44,7 @@ export class Controls {
       "section",
       { class: "panel controls", "aria-label": "Playback" },
       this.timeline.element,
-      h("div", "transport", this.backward, this.play, this.onward, this.speed),
+      h("div", "transport", this.backward, this.play, this.onward, this.speed, reviewSwitch),
       h(
         "div",
         "place",

@@ -2,6 +2,7 @@ import type { Decision, Moment, ReviewedDecision } from "../app/contract";
 import { agentName, fill, h, unseen } from "../app/dom";
 import { duration } from "../app/format";
 import { action, answerList } from "./answers";
+import { type Swing, swingLine } from "./swings";
 
 const questions: Record<string, string> = {
   colour: "Asked to name a colour",
@@ -29,12 +30,14 @@ export class Decisions {
     { prompt, decisions, asked }: Moment,
     allHands: boolean,
     reviewed: ReviewedDecision[] = [],
+    luck: Swing[] = [],
   ): void {
     fill(this.heading, questions[prompt] ?? prompt);
     const others = asked.filter((seat) => !decisions.some((decision) => decision.seat === seat));
     const who = others.length > 1 ? "the other seats" : agentName(this.agents[others[0] ?? -1]);
     fill(
       this.list,
+      luck.map((swing) => swingLine(this.agents, swing)),
       [...decisions]
         .sort((one, other) => interest(other) - interest(one))
         .map((decision) =>

@@ -1,8 +1,8 @@
 import { link, matchPath, numberIn, type Query, tournamentPath } from "../app/address";
-import { get, offline } from "../app/api";
+import { fromFiles, get, offline } from "../app/api";
 import { copyText } from "../app/clipboard";
 import type { Moment, Outline } from "../app/contract";
-import { fill, h } from "../app/dom";
+import { assign, button, fill, h } from "../app/dom";
 import { reason } from "../app/errors";
 import { rewrite } from "../app/history";
 import { icon } from "../app/icons";
@@ -13,6 +13,7 @@ import { Decisions } from "./decisions";
 import { bindKeys, keysDialog, type Shortcut } from "./keys";
 import { Moments } from "./moments";
 import { type Audience, Player } from "./player";
+import { Review } from "./review";
 import { Ruling } from "./ruling";
 import { Table } from "./table";
 import { Transcript } from "./transcript";
@@ -41,9 +42,17 @@ class MatchPage implements Page, Audience {
   private readonly controls: Controls;
   private readonly decisions: Decisions;
   private readonly transcript: Transcript;
+  private readonly review: Review;
+  private readonly reviewSwitch = button(
+    { class: "review-switch", title: "Chances, luck and mistakes", hidden: fromFiles },
+    () => this.toggleReview(),
+    icon("graph"),
+    h("span", {}, "Review"),
+  );
   private readonly viewpoint = h("select", { "aria-label": "View" });
   private readonly copy = control("link", "Copy a link to this moment", () => void this.copyLink());
   private viewer: Viewer = null;
+  private reviewing = false;
   private shown?: Moment;
   /** The query of the list that led here. */
   private list: Query = {};
@@ -61,9 +70,11 @@ class MatchPage implements Page, Audience {
     this.player = new Player(this.moments, this);
     this.table = new Table(outline);
     this.ruling = new Ruling(outline.agents);
-    this.controls = new Controls(outline, this.player);
+    this.controls = new Controls(outline, this.player, this.reviewSwitch);
     this.decisions = new Decisions(outline.agents);
-    this.transcript = new Transcript(outline.agents, this.moments, (to) => this.player.seek(to));
+    const seek = (to: number): void => this.player.seek(to);
+    this.transcript = new Transcript(outline.agents, this.moments, seek);
+    this.review = new Review(`api/${path}`, outline, seek, () => this.onReview(), signal);
 
     const shortcuts = this.shortcuts(() => help.showModal());
     const help = keysDialog(shortcuts);
@@ -75,7 +86,7 @@ class MatchPage implements Page, Audience {
         "div",
         "stage",
         this.heading(help),
-        [this.table, this.ruling, this.controls].map((part) => part.element),
+        [this.table, this.ruling, this.review.chances, this.controls].map((part) => part.element),
       ),
       h("div", "side", this.decisions.element, this.transcript.element),
       help,
@@ -86,14 +97,16 @@ class MatchPage implements Page, Audience {
   }
 
   async show(query: URLSearchParams): Promise<void> {
-    this.list = { ...Object.fromEntries(query), moment: null, seat: null };
+    this.list = { ...Object.fromEntries(query), moment: null, seat: null, review: null };
     const href = link(tournamentPath(this.tournament), this.list);
     const parent = backLink(href, "Tournament");
     setTitle(`Match ${this.outline.match}`, !offline && parent);
 
     const moment = numberIn(query, "moment") ?? 0;
     const seat = numberIn(query, "seat");
-    this.written = link(this.path, { ...this.list, moment, seat });
+    const review = query.get("review");
+    this.written = link(this.path, { ...this.list, moment, seat, review });
+    this.setReviewing(review === "true");
     const known = seat !== null && seat < this.outline.agents.length;
     this.setViewer(this.outline.seat ?? (known ? seat : null));
     this.player.pause();
@@ -116,7 +129,7 @@ class MatchPage implements Page, Audience {
     this.ruling.show(seen, before?.decisions ?? []);
     this.table.show(seen, recent, onward ? glideTime / Math.max(1, playing ? speed : 1) : 0);
     this.controls.show(seen);
-    this.decisions.show(seen, this.viewer === null);
+    this.showDecisions(seen);
     this.transcript.show(moment.moment, this.viewer);
     // Speech cannot keep up with anything faster.
     if (!playing) this.transcript.announce(seen);
@@ -132,6 +145,35 @@ class MatchPage implements Page, Audience {
     if (this.signal.aborted) return;
     if (this.shown) this.onMoment(this.shown, false);
     setNotice(`That part of the match did not load. ${reason(error)}`);
+  }
+
+  private showDecisions(seen: Moment): void {
+    const { reviewing, review, viewer } = this;
+    const reviewed = reviewing ? review.show(seen, viewer) : [];
+    const luck = reviewing ? review.chances.swingsAt(seen.moment) : [];
+    this.decisions.show(
+      seen,
+      viewer === null,
+      reviewed,
+      luck.filter(({ kind }) => kind !== "mistake"),
+    );
+  }
+
+  private onReview(): void {
+    if (this.shown && !this.signal.aborted) this.showDecisions(seenBy(this.viewer, this.shown));
+  }
+
+  private toggleReview(): void {
+    this.setReviewing(!this.reviewing);
+    if (this.shown) this.onMoment(this.shown, false);
+  }
+
+  /** A static site has no reviews. */
+  private setReviewing(reviewing: boolean): void {
+    this.reviewing = reviewing && !fromFiles;
+    this.review.chances.element.hidden = !this.reviewing;
+    assign(this.reviewSwitch, { "aria-pressed": String(this.reviewing) });
+    assign(this.element, { "data-reviewing": this.reviewing });
   }
 
   private heading(help: HTMLDialogElement): HTMLElement {
@@ -166,6 +208,9 @@ class MatchPage implements Page, Audience {
       pair("Start or end", "Home", "End", (way) => player.seek(way * player.last)),
       pair("Slower or faster", "-", "+", (way) => controls.stepSpeed(way)),
       { help: "The next seat's view", keys: { v: () => this.nextViewpoint() } },
+      ...(fromFiles
+        ? []
+        : [{ help: "Show or hide the review", keys: { r: () => this.toggleReview() } }]),
       { help: "This list", keys: { "?": showHelp } },
     ];
   }
@@ -192,7 +237,8 @@ class MatchPage implements Page, Audience {
   }
 
   private address(): string {
-    return link(this.path, { ...this.list, moment: this.shown?.moment, seat: this.viewer });
+    const review = this.reviewing ? "true" : null;
+    return link(this.path, { ...this.list, moment: this.shown?.moment, seat: this.viewer, review });
   }
 
   /** At once, and then again after an interval if the moment has moved on. */

@@ -8,6 +8,8 @@ import { type Swing, swingShape } from "./swings";
 const hues = [185, 295, 75, 245, 15, 140, 335, 50, 215, 105];
 /** A band that begins thinner than this has no room for its seat's number. */
 const leastLabelled = 0.13;
+/** Of the height, roughly. */
+const halfMark = 0.09;
 
 export function hueOf(seat: number): number | undefined {
   return hues[seat];
@@ -74,14 +76,16 @@ export class Plot {
       .filter((seat) => (first.chances[seat] ?? 0) >= leastLabelled)
       .map((seat) => {
         const y = percentage(1 - this.height(first, seat, 0.5));
-        return svg("text", { class: "band-label", x: -11, y }, String(seat));
+        return svg("text", { class: "band-label", x: -14, y }, String(seat));
       });
   }
 
-  /** It stands in the middle of its seat's band. */
-  mark({ kind, moment, seat }: Swing): SVGElement {
+  /** It stands in the middle of its seat's band. Where a seat has two, the mistake is below. */
+  mark({ kind, moment, seat }: Swing, paired: boolean): SVGElement {
     const at = this.moments[moment - (this.moments[0]?.moment ?? 0)];
-    const y = Math.min(Math.max(1 - (at ? this.height(at, seat, 0.5) : 0), 0.08), 0.92);
+    const edge = paired ? 2 * halfMark : halfMark;
+    const middle = Math.min(Math.max(1 - (at ? this.height(at, seat, 0.5) : 0), edge), 1 - edge);
+    const y = middle + (paired ? (kind === "mistake" ? halfMark : -halfMark) : 0);
     const place = { x: percentage(this.across(moment)), y: percentage(y), "data-moment": moment };
     return svg("svg", { class: "placed", ...place }, swingShape(kind));
   }

@@ -1,6 +1,6 @@
 // The mistakes of a reviewed round, and the draws that mattered.
 import type { RoundReview } from "../app/contract";
-import { svg } from "../app/dom";
+import { agentName, h, svg } from "../app/dom";
 import { changeText, errorsIn95, marginText } from "./estimates";
 
 export type SwingKind = "mistake" | "lucky" | "unlucky";
@@ -55,4 +55,8 @@ export function swingShape(kind: SwingKind): SVGElement {
 export function swingIcon(kind: SwingKind): SVGElement {
   const attributes = { class: "swing-icon", viewBox: "-8 -8 16 16", "aria-hidden": "true" };
   return svg("svg", attributes, swingShape(kind));
+}
+
+export function swingLine(agents: string[], { kind, seat, text }: Swing): HTMLElement {
+  return h("p", { "data-swing": kind }, swingIcon(kind), agentName(agents[seat]), `: ${text}`);
 }
