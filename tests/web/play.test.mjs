@@ -197,6 +197,17 @@ test("a click that is illegal, doubled or stale says why, and resume needs its n
   await visit(first.link, use, { expected: refusals });
 });
 
+test("a person names the first colour when a Wild is turned up", async () => {
+  const game = await play("wild", "4", careful);
+  await visit(game.link, async (page) => {
+    const at = await nextQuestion(page);
+    await choice(page, "yellow").click();
+    await nextQuestion(page, at);
+    assert.equal(await page.locator(".centre .colour-label").textContent(), "yellow");
+    assert.equal(decisions("wild")[0].answer, "colour Y");
+  });
+});
+
 /** Runs in the page: the parts that are out of sight or under another. */
 function hidden() {
   const parts = document.querySelectorAll(".hand button, .prompt button, .seat .size, .discards");
