@@ -15,9 +15,10 @@
 namespace unoref {
 namespace {
 
-// A file has the reviews of the rounds that begin within so many moments.
-// docs/viewer.md states it.
-constexpr int kReviewedMoments = 2000;
+// A file has the reviews of the rounds that begin within this many moments,
+// divided by the seats, as each seat adds to the work. docs/viewer.md states
+// it.
+constexpr size_t kReviewedMoments = 6000;
 
 void WriteRoute(const std::string& route, const Json& json, std::ostream& out) {
   // No note can then end the element.
@@ -26,9 +27,10 @@ void WriteRoute(const std::string& route, const Json& json, std::ostream& out) {
 }
 
 int RoundsToReview(const Json& outline) {
+  const size_t moments = kReviewedMoments / outline["agents"].size();
   return static_cast<int>(std::ranges::count_if(
       outline["rounds"],
-      [](const Json& round) { return round["moment"] < kReviewedMoments; }));
+      [&](const Json& round) { return round["moment"] < moments; }));
 }
 
 }  // namespace

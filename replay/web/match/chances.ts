@@ -86,7 +86,7 @@ export class Chances {
     const { round, seat, moments } = review;
     this.moments = moments;
     this.swings = swingsOf(review);
-    const part = review.whole ? "" : `: its first ${whole(moments.length)} moments`;
+    const part = review.whole ? "" : ", in part";
     fill(this.title, `Chance of winning round ${round}${part}`);
     fill(
       this.tallies,
