@@ -6,41 +6,43 @@ namespace unoref {
 
 namespace {
 
-constexpr float kLimit = Network::kLimit;
+constexpr float kLimit = NeuralNetwork::kLimit;
 
-// A layer's part of a vector that is laid out as Network::weights is. Each unit
-// is a column.
+// A layer's part of a vector that is laid out as NeuralNetwork::weights is.
+// Each unit is a column.
 auto UnitsOf(auto& vector, int layer) {
   return vector
-      .segment(Network::Offset(layer),
-               Network::kWidths[layer] * Network::kWidths[layer + 1])
-      .reshaped(Network::kWidths[layer], Network::kWidths[layer + 1]);
+      .segment(
+          NeuralNetwork::Offset(layer),
+          NeuralNetwork::kWidths[layer] * NeuralNetwork::kWidths[layer + 1])
+      .reshaped(NeuralNetwork::kWidths[layer],
+                NeuralNetwork::kWidths[layer + 1]);
 }
 
 auto BiasesOf(auto& vector, int layer) {
-  const int units = Network::kWidths[layer + 1];
-  return vector.segment(Network::Offset(layer + 1) - units, units);
+  const int units = NeuralNetwork::kWidths[layer + 1];
+  return vector.segment(NeuralNetwork::Offset(layer + 1) - units, units);
 }
 
 }  // namespace
 
 Learner::Learner(Rng rng)
-    : weights_(Eigen::VectorXf::Zero(Network::kSize)),
+    : weights_(Eigen::VectorXf::Zero(NeuralNetwork::kSize)),
       mean_(weights_),
       squares_(weights_) {
   // The outputs begin at zero.
   for (int layer = 0; layer < 2; ++layer) {
-    const float reach = std::sqrt(4.0F / Network::kWidths[layer]);
+    const float reach = std::sqrt(4.0F / NeuralNetwork::kWidths[layer]);
     for (float& weight : UnitsOf(weights_, layer).reshaped())
       weight = reach * (rng.Below(2001) - 1000) / 1000;
     BiasesOf(weights_, layer).setConstant(0.1F);
   }
 }
 
-Network Learner::Rounded() const {
-  Network network;
+NeuralNetwork Learner::Rounded() const {
+  NeuralNetwork network;
   std::ranges::transform(weights_, network.weights.begin(), [](float weight) {
-    return static_cast<int16_t>(std::lrint(weight * Network::kWeightOne));
+    return static_cast<int16_t>(std::lrint(weight * NeuralNetwork::kWeightOne));
   });
   return network;
 }
@@ -65,7 +67,7 @@ Learner::Activations Learner::Forward(
 
 Eigen::VectorXf Learner::Gradient(const Activations& activations,
                                   Matrix slopes) const {
-  Eigen::VectorXf gradient(Network::kSize);
+  Eigen::VectorXf gradient(NeuralNetwork::kSize);
   for (int layer = 2; layer >= 0; --layer) {
     const Matrix& inputs = activations[layer];
     UnitsOf(gradient, layer) = Matrix(inputs * slopes.transpose());

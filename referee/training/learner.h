@@ -1,4 +1,4 @@
-// A Network in floating point, which learns by Adam.
+// A NeuralNetwork in floating point, which learns by Adam.
 
 #pragma once
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "referee/game/bots/network.h"
+#include "referee/game/bots/neural_network.h"
 #include "referee/game/chance/rng.h"
 
 namespace unoref {
@@ -20,7 +20,7 @@ class Learner {
 
   explicit Learner(Rng rng);
 
-  Network Rounded() const;
+  NeuralNetwork Rounded() const;
   Activations Forward(const std::vector<Features>& examples) const;
   // `slopes` are those of the loss at each output.
   Eigen::VectorXf Gradient(const Activations& activations, Matrix slopes) const;

@@ -1,5 +1,5 @@
-// Trains `builtin:expert` and the evaluator from nothing, and writes their
-// weights.
+// Trains `builtin:expert` and the evaluator from nothing, learns what a seat's
+// choices give away, and writes the weights.
 
 #include <fstream>
 #include <future>
@@ -11,6 +11,7 @@
 #include "referee/game/bots/bots.h"
 #include "referee/game/bots/expert.h"
 #include "referee/training/self_play.h"
+#include "referee/training/tells.h"
 
 namespace unoref {
 namespace {
@@ -18,13 +19,14 @@ namespace {
 constexpr int kRoundsPerThread = 8;
 constexpr int kReports = 10;
 
-double ShareAgainstCareful(const Network& policy) {
+double ShareAgainstCareful(const NeuralNetwork& policy) {
   constexpr int kRounds = 10'000;
   Dice dice(0);
   NoObserver observer;
   int wins = 0;
   for (int i = 0; i < kRounds; ++i) {
-    Round round = DealRound({.scoring = Scoring::kSingleRound}, 2, dice);
+    Round round =
+        DealRound({.scoring = Scoring::kSingleRound}, 2, dice, observer);
     while (!round.over()) {
       const View view = round.view(round.asked().first());
       round.Answer(view.seat,
@@ -36,11 +38,12 @@ double ShareAgainstCareful(const Network& policy) {
   return 1.0 * wins / kRounds;
 }
 
-bool WriteWeights(const Network& network, const std::string& path) {
+bool WriteWeights(absl::Span<const int16_t> weights, size_t per_line,
+                  const std::string& path) {
   std::ofstream out(path);
   out << "// Written by `./dev train`.";
-  for (int i = 0; i < Network::kSize; ++i)
-    out << (i % 32 == 0 ? "\n" : "") << network.weights[i] << ',';
+  for (size_t i = 0; i < weights.size(); ++i)
+    out << (i % per_line == 0 ? "\n" : "") << weights[i] << ',';
   out << '\n';
   out.close();
   if (!out) std::cerr << "train_expert: cannot write " << path << '\n';
@@ -70,8 +73,18 @@ bool Train(const std::string& folder, int rounds) {
         "%3.0f%% trained: it wins %.1f%% of rounds against careful\n",
         100 * (1 - left), 100 * ShareAgainstCareful(policy.Rounded()));
   }
-  return WriteWeights(policy.Rounded(), folder + "/policy.inc") &&
-         WriteWeights(evaluator.Rounded(), folder + "/evaluator.inc");
+  const NeuralNetwork trained = policy.Rounded();
+  const auto expert = [&](const View& view) {
+    return BestAnswer(trained, view);
+  };
+  const auto careful = [](const View& view) { return Careful(view, 0); };
+  return WriteWeights(trained.weights, 32, folder + "/policy.inc") &&
+         WriteWeights(evaluator.Rounded().weights, 32,
+                      folder + "/evaluator.inc") &&
+         WriteWeights(LearnTells(expert, rounds / 8), Tell::kKinds,
+                      folder + "/expert_tells.inc") &&
+         WriteWeights(LearnTells(careful, rounds / 8), Tell::kKinds,
+                      folder + "/careful_tells.inc");
 }
 
 }  // namespace

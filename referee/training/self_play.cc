@@ -15,30 +15,6 @@ namespace {
 
 constexpr double kLambda = 0.7;
 
-// Mostly the presets at small tables, and sometimes anything.
-Round DealAnyRound(Dice& dice) {
-  static const std::array kOptions = {Options(), *Preset("official"),
-                                      *Preset("party")};
-  Options options =
-      kOptions[std::array{0, 0, 0, 0, 0, 0, 1, 2, 2}[dice.Below(9)]];
-  if (dice.Below(8) == 0) {
-    options.stacking = static_cast<Stacking>(dice.Below(3));
-    for (bool* rule : {&options.deflection, &options.cut, &options.multi_play,
-                       &options.wild_four_colourless}) {
-      *rule = dice.Below(2) == 1;
-    }
-    options.hand_size = 1 + dice.Below(10);
-  }
-  options.scoring =
-      static_cast<Scoring>(std::array{0, 0, 0, 1, 2, 2, 2, 2}[dice.Below(8)]);
-  options.max_turns = 400;
-  const int table = dice.Below(20);
-  const int seats = table < 14   ? 2
-                    : table < 19 ? 3 + table % 2
-                                 : 5 + dice.Below(6);
-  return DealRound(options, seats, dice);
-}
-
 // Some seats are `careful`, so that the policy meets other habits, and the
 // evaluator learns that bot's chances too.
 SeatSet PickCarefulSeats(int seats, Dice& dice) {
@@ -65,7 +41,7 @@ Eigen::ArrayXf Softmax(const Eigen::ArrayXf& scores) {
 
 class Experience {
  public:
-  Experience(const Network& policy, const Network& evaluator,
+  Experience(const NeuralNetwork& policy, const NeuralNetwork& evaluator,
              double temperature, Dice dice)
       : policy_(policy),
         evaluator_(evaluator),
@@ -90,8 +66,8 @@ class Experience {
   void Follow(Round& round, Position& position) const;
   void Choose(Round& round, Position& position);
 
-  const Network& policy_;
-  const Network& evaluator_;
+  const NeuralNetwork& policy_;
+  const NeuralNetwork& evaluator_;
   double temperature_;
   Dice dice_;
   SeatSet careful_;
@@ -129,7 +105,8 @@ void Experience::Choose(Round& round, Position& position) {
   Eigen::ArrayXf values(count);
   for (int i = 0; i < count; ++i) {
     answers_.push_back(features.Of(answers[i]));
-    scores[i] = 1.0F * policy_.Run(answers_.back())[0] / Network::kOutputOne;
+    scores[i] =
+        1.0F * policy_.Run(answers_.back())[0] / NeuralNetwork::kOutputOne;
     prospects.push_back(
         Evaluate(evaluator_, After(round, answers[i]), careful_));
     values[i] = Utility(view.board, prospects[i], view.seat);
@@ -154,7 +131,8 @@ void Experience::Choose(Round& round, Position& position) {
 }
 
 void Experience::PlayRound() {
-  Round round = DealAnyRound(dice_);
+  NoObserver observer;
+  Round round = DealAnyRound(dice_, observer);
   const int seats = round.board().seats;
   careful_ = PickCarefulSeats(seats, dice_);
   const auto first = std::ssize(positions_);
@@ -209,23 +187,46 @@ Eigen::VectorXf Experience::EvaluatorGradient(const Learner& evaluator) const {
 
 }  // namespace
 
-Round DealRound(const Options& options, int seats, Dice& dice) {
+Round DealRound(const Options& options, int seats, Dice& dice,
+                Observer& observer) {
   Round round(options, seats);
   Pile deck = kDeck;
   dice.Shuffle(0, 0, absl::MakeSpan(deck));
-  NoObserver observer;
   round.Deal(1, dice.Below(seats), deck, {dice, observer});
   return round;
 }
 
 Gradients SelfPlay(const Learner& policy, const Learner& evaluator, int rounds,
                    double temperature, Dice dice) {
-  const Network policy_now = policy.Rounded();
-  const Network evaluator_now = evaluator.Rounded();
+  const NeuralNetwork policy_now = policy.Rounded();
+  const NeuralNetwork evaluator_now = evaluator.Rounded();
   Experience experience(policy_now, evaluator_now, temperature, dice);
   for (int i = 0; i < rounds; ++i) experience.PlayRound();
   return {experience.PolicyGradient(policy),
           experience.EvaluatorGradient(evaluator)};
+}
+
+Round DealAnyRound(Dice& dice, Observer& observer) {
+  static const std::array kOptions = {Options(), *Preset("official"),
+                                      *Preset("party")};
+  Options options =
+      kOptions[std::array{0, 0, 0, 0, 0, 0, 1, 2, 2}[dice.Below(9)]];
+  if (dice.Below(8) == 0) {
+    options.stacking = static_cast<Stacking>(dice.Below(3));
+    for (bool* rule : {&options.deflection, &options.cut, &options.multi_play,
+                       &options.wild_four_colourless}) {
+      *rule = dice.Below(2) == 1;
+    }
+    options.hand_size = 1 + dice.Below(10);
+  }
+  options.scoring =
+      static_cast<Scoring>(std::array{0, 0, 0, 1, 2, 2, 2, 2}[dice.Below(8)]);
+  options.max_turns = 400;
+  const int table = dice.Below(20);
+  const int seats = table < 14   ? 2
+                    : table < 19 ? 3 + table % 2
+                                 : 5 + dice.Below(6);
+  return DealRound(options, seats, dice, observer);
 }
 
 }  // namespace unoref

@@ -24,6 +24,10 @@ Gradients SelfPlay(const Learner& policy, const Learner& evaluator, int rounds,
                    double temperature, Dice dice);
 
 // A new round under `options`.
-Round DealRound(const Options& options, int seats, Dice& dice);
+Round DealRound(const Options& options, int seats, Dice& dice,
+                Observer& observer);
+
+// Mostly the presets at small tables, and sometimes anything.
+Round DealAnyRound(Dice& dice, Observer& observer);
 
 }  // namespace unoref

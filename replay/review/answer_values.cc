@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "referee/game/bots/bots.h"
 #include "referee/game/bots/evaluator.h"
 
 namespace unoref {
@@ -16,29 +14,6 @@ constexpr int kSamplesToMeasure = 192;
 // How far the evaluator's gain for an answer is from that in `expert`'s real
 // play, as a root mean square. `./dev bench --only review` measures it.
 constexpr double kEvaluatorError = 0.015;
-// How often a seat plays a Wild Draw Four where `expert` would not.
-constexpr double kOddPlay = 0.05;
-
-// Most hands would make a Wild Draw Four a bluff, yet few are bluffs. So a hand
-// counts for less if `expert` would not have played the card from it.
-double WeightOf(const Round& round, Seat seat) {
-  Board before = round.board();
-  if (!before.challengeable || before.player == seat ||
-      before.discards.size() < 2)
-    return 1;
-  Hand hand = round.hidden().bluffer_hand;
-  hand.Add(before.discards.pop_back());
-  const Seat player = before.player;
-  before.hand_sizes[player] = hand.size();
-  before.prompt = Prompt::kTurn;
-  before.turn = player;
-  before.player = before.After(player, before.seats - 1);
-  before.colour = before.previous_colour;
-  before.pending = 0;
-  before.challengeable = false;
-  const Action usual = Expert({before, hand, player, {}}, 0);
-  return usual.lays_cards() && usual.cards[0] == kWildDrawFour ? 1 : kOddPlay;
-}
 
 double ChanceAfter(Round round, Seat seat, const Action& answer, int sample) {
   Dice dice(sample);
@@ -69,10 +44,9 @@ Estimate Mean::estimate() const {
 Position::Position(const View& view, const Knowledge& knowledge, uint64_t seed)
     : sampler_(*Sampler::Make(view, &knowledge, /*infer=*/true)), seed_(seed) {}
 
-Imagined Position::Sample(int number) const {
+Round Position::Sample(int number) const {
   Dice dice(seed_ << 10 | number);
-  const Round round = sampler_.Sample(dice);
-  return {round, WeightOf(round, view().seat)};
+  return sampler_.Sample(dice);
 }
 
 std::vector<Action> RankAnswers(const Position& position) {
@@ -81,9 +55,9 @@ std::vector<Action> RankAnswers(const Position& position) {
   totals.reserve(answers.size());
   for (const Action& answer : answers) totals.emplace_back(0, answer);
   for (int i = 0; i < kSamplesToRank && answers.size() > 1; ++i) {
-    const auto [round, weight] = position.Sample(kSamplesToMeasure + i);
+    const Round round = position.Sample(kSamplesToMeasure + i);
     for (auto& [total, answer] : totals)
-      total -= weight * ChanceAfter(round, position.view().seat, answer, i);
+      total -= ChanceAfter(round, position.view().seat, answer, i);
   }
   std::ranges::stable_sort(totals, {}, &std::pair<double, Action>::first);
   std::vector<Action> ranked;
@@ -97,14 +71,14 @@ std::vector<AnswerValue> MeasureAnswers(const Position& position,
   std::vector<Mean> chances(answers.size());
   std::vector<Mean> gains(answers.size());
   for (int sample = 0; sample < kSamplesToMeasure; ++sample) {
-    const auto [round, weight] = position.Sample(sample);
+    const Round round = position.Sample(sample);
     double first = 0;
     for (size_t i = 0; i < answers.size(); ++i) {
       const double chance =
           ChanceAfter(round, position.view().seat, answers[i], sample);
       if (i == 0) first = chance;
-      chances[i].Add(chance, weight);
-      gains[i].Add(chance - first, weight);
+      chances[i].Add(chance);
+      gains[i].Add(chance - first);
     }
   }
   std::vector<AnswerValue> values;

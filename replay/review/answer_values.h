@@ -32,12 +32,6 @@ class Mean {
   double squares_ = 0;
 };
 
-// A round as a seat imagines it, and how well it explains the last play.
-struct Imagined {
-  Round round;
-  double weight = 1;
-};
-
 // One seat's position, to sample. The same seed gives the same samples.
 class Position {
  public:
@@ -45,7 +39,7 @@ class Position {
   Position(const View& view, const Knowledge& knowledge, uint64_t seed);
 
   View view() const { return sampler_.view(); }
-  Imagined Sample(int number) const;
+  Round Sample(int number) const;
 
  private:
   Sampler sampler_;

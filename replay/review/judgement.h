@@ -56,9 +56,12 @@ struct Judgement {
     double cost = 0;
   };
 
-  // That of the larger part.
+  // That of the larger part. It is the colour only if `better` is the same
+  // card.
   MistakeKind kind() const {
-    return parts[parts[1].cost > parts[0].cost ? 1 : 0].kind;
+    const bool fits =
+        parts[1].kind != MistakeKind::kColour || better.cards == played.cards;
+    return parts[fits && parts[1].cost > parts[0].cost ? 1 : 0].kind;
   }
   // Whether the cost is beyond the noise, in a review of so many decisions. At
   // most one review in twenty calls any sound answer a mistake.

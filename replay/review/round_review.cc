@@ -67,9 +67,9 @@ PerSeat<Estimate> ChancesSeenFrom(const Position& position) {
   PerSeat<Mean> samples;
   Dice dice(0);
   for (int i = 0; i < kSamplesOfAMoment; ++i) {
-    const auto [round, weight] = position.Sample(i);
+    const Round round = position.Sample(i);
     const PerSeat<double> wins = ChancesIn(round, dice);
-    for (const Seat seat : seats) samples[seat].Add(wins[seat], weight);
+    for (const Seat seat : seats) samples[seat].Add(wins[seat]);
   }
   PerSeat<Estimate> chances = {};
   for (const Seat seat : seats) chances[seat] = WithOneHand(samples[seat]);
@@ -84,10 +84,10 @@ Estimate LuckSeenFrom(const Position& position, Draws draws) {
   Mean luck;
   Dice dice(0);
   for (int i = 0; i < kSamplesOfADraw; ++i) {
-    const auto [round, weight] = position.Sample(i);
+    const Round round = position.Sample(i);
     const Round otherwise = draws.Alternative(round, i, kSamplesOfADraw, dice);
     const double chance = ChancesIn(round, dice)[seat];
-    luck.Add(chance - ChancesIn(otherwise, dice)[seat], weight);
+    luck.Add(chance - ChancesIn(otherwise, dice)[seat]);
   }
   return WithOneHand(luck);
 }
@@ -125,9 +125,9 @@ bool RoundReview::Wanted(const Table& table) const {
 }
 
 void RoundReview::OnEvent(const Table& table, const Event& event) {
-  if (!Wanted(table)) return;
-  if (event.kind == Event::Kind::kRoundBegan) {
-    followers_.clear();
+  // The earlier rounds show how each seat plays.
+  if (table.match().round().number() > last_round_) return;
+  if (table.event_count() == 1) {
     for (const Seat seat : AllSeats(table.match().seats())) {
       if (viewpoint_.Sees(seat)) followers_.emplace_back(seat);
     }

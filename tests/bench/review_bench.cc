@@ -2,7 +2,7 @@
 //
 //   review_bench calibration|errors ROUNDS SEATS PRESET BOT
 //
-// Every seat is BOT, and each match is a single round.
+// Every seat is BOT, and whole matches are played until there have been ROUNDS.
 
 #include <cmath>
 #include <iostream>
@@ -40,19 +40,21 @@ class FirstSeat final : public TableObserver {
 void Play(const Contest& contest, auto visit, auto end) {
   const Setup setup(contest.options, 10,
                     DeriveKeys(SecretFromSeed("review"), ""));
-  for (int match = 1; match <= contest.rounds; ++match) {
+  for (int match = 1, rounds = 0; rounds < contest.rounds; ++match) {
     Fixture fixture = {match, match, {}};
     for (const Seat seat : AllSeats(contest.seats))
       fixture.agents.push_back(static_cast<int16_t>(seat));
     FirstSeat first;
     Table table(setup, fixture, &first);
     while (!table.match().over()) {
+      if (table.match().needs_deal()) table.Deal();
       visit(table, first.follower);
       const Seat seat = table.match().asked().first();
       table.Apply({{seat, contest.bot(table.match().round().view(seat),
                                       table.seed(seat))}});
+      if (table.match().round().over()) end(table);
     }
-    end(table);
+    rounds += table.match().round().number();
   }
 }
 
@@ -91,10 +93,8 @@ class Bands {
 
 double ChanceSeenBy(const Position& position, int samples) {
   Mean chance;
-  for (int i = 0; i < samples; ++i) {
-    const auto [round, weight] = position.Sample(i);
-    chance.Add(Evaluate(round).wins[0], weight);
-  }
+  for (int i = 0; i < samples; ++i)
+    chance.Add(Evaluate(position.Sample(i)).wins[0]);
   return chance.estimate().mean;
 }
 
@@ -156,11 +156,11 @@ Json Errors(const Contest& contest) {
     const std::vector<AnswerValue> values = MeasureAnswers(position, answers);
     std::array<Mean, 3> played;
     for (int i = 0; i < kPlayouts; ++i) {
-      const auto [sample, weight] = position.Sample(i);
+      const Round sample = position.Sample(i);
       const double first = PlayOut(sample, answers.data(), i);
       played[0].Add(PlayOut(round, nullptr, i));
-      played[1].Add(first, weight);
-      played[2].Add(PlayOut(sample, &answers[1], i) - first, weight);
+      played[1].Add(first);
+      played[2].Add(PlayOut(sample, &answers[1], i) - first);
     }
     add(all_hands, Evaluate(round).wins[0], played[0]);
     add(one_hand, values[0].chance.mean, played[1]);
@@ -180,10 +180,9 @@ Json Errors(const Contest& contest) {
 
 int main(int argc, char** argv) {
   if (argc != 6) return 2;
-  unoref::Contest contest = {std::stoi(argv[2]), std::stoi(argv[3]),
-                             unoref::Preset(argv[4]).value(),
-                             unoref::FindBot(argv[5]).value()};
-  contest.options.scoring = unoref::Scoring::kSingleRound;
+  const unoref::Contest contest = {std::stoi(argv[2]), std::stoi(argv[3]),
+                                   unoref::Preset(argv[4]).value(),
+                                   unoref::FindBot(argv[5]).value()};
   std::cout << (std::string(argv[1]) == "errors" ? Errors(contest)
                                                  : Calibration(contest))
             << "\n";

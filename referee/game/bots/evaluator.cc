@@ -9,7 +9,7 @@ namespace unoref {
 
 namespace {
 
-constexpr Network kEvaluator = {{
+constexpr NeuralNetwork kEvaluator = {{
 #include "referee/game/bots/evaluator.inc"
 }};
 
@@ -35,7 +35,7 @@ Prospects Evaluate(const Round& round, SeatSet careful) {
   return Evaluate(kEvaluator, round, careful);
 }
 
-Prospects Evaluate(const Network& evaluator, const Round& round,
+Prospects Evaluate(const NeuralNetwork& evaluator, const Round& round,
                    SeatSet careful) {
   if (round.over()) return Outcome(round);
   const SeatSet seats = AllSeats(round.board().seats);
@@ -45,10 +45,10 @@ Prospects Evaluate(const Network& evaluator, const Round& round,
   for (const Seat seat : seats) {
     const auto [log_odds, lead] =
         evaluator.Run(SeatFeatures(round, seat, careful));
-    prospects.wins[seat] =
-        std::exp(std::clamp(1.0 * log_odds / Network::kOutputOne, -50.0, 50.0));
+    prospects.wins[seat] = std::exp(
+        std::clamp(1.0 * log_odds / NeuralNetwork::kOutputOne, -50.0, 50.0));
     prospects.leads[seat] =
-        LeadUnit(round.board()) * lead / Network::kOutputOne;
+        LeadUnit(round.board()) * lead / NeuralNetwork::kOutputOne;
     odds += prospects.wins[seat];
     leads += prospects.leads[seat];
   }

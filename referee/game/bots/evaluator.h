@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "referee/game/bots/network.h"
+#include "referee/game/bots/neural_network.h"
 #include "referee/game/rules/round.h"
 
 namespace unoref {
@@ -25,7 +25,7 @@ struct Prospects {
 // Supposes that the seats in `careful` play as that bot does, and the others as
 // `expert`. It is exact for a round that is over. No window may be open.
 Prospects Evaluate(const Round& round, SeatSet careful = {});
-Prospects Evaluate(const Network& evaluator, const Round& round,
+Prospects Evaluate(const NeuralNetwork& evaluator, const Round& round,
                    SeatSet careful);
 
 // The lead that the network gives as 1.

@@ -9,7 +9,7 @@ namespace unoref {
 
 namespace {
 
-constexpr Network kPolicy = {{
+constexpr NeuralNetwork kPolicy = {{
 #include "referee/game/bots/policy.inc"
 }};
 
@@ -26,7 +26,7 @@ void ForEachCandidate(const View& view,
   });
 }
 
-Action BestAnswer(const Network& policy, const View& view) {
+Action BestAnswer(const NeuralNetwork& policy, const View& view) {
   // It always catches and cuts, and most other prompts leave no choice.
   const bool chooses = view.board.prompt == Prompt::kColour ||
                        view.board.challengeable || !PlayableCards(view).empty();

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "absl/functional/function_ref.h"
-#include "referee/game/bots/network.h"
+#include "referee/game/bots/neural_network.h"
 #include "referee/game/rules/view.h"
 
 namespace unoref {
@@ -14,6 +14,6 @@ void ForEachCandidate(const View& view,
                       absl::FunctionRef<void(const Action&)> visit);
 
 // The candidate that `policy` scores highest.
-Action BestAnswer(const Network& policy, const View& view);
+Action BestAnswer(const NeuralNetwork& policy, const View& view);
 
 }  // namespace unoref

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "referee/game/bots/network.h"
+#include "referee/game/bots/neural_network.h"
 #include "referee/game/rules/round.h"
 
 namespace unoref {

@@ -13,11 +13,33 @@ namespace {
 constexpr int kNever = std::numeric_limits<int>::max();
 // Only the latest guesses are changed, which bounds the time for an event.
 constexpr int kGuessesReconsidered = 24;
+// How often `expert` plays a card that it could, where `careful` always does.
+constexpr float kExpertPlays = 0.75;
+// The odds that a seat plays as `careful` does: at first, and at most.
+constexpr float kFirstOdds = 0.5;
+constexpr float kSurest = 1000;
+
+// A cut says little, and so does the play of a coloured card just drawn.
+std::optional<Tell::Choice> ChoiceOf(const Event& play, Colour active,
+                                     bool drawn) {
+  using Choice = Tell::Choice;
+  const Card card = play.cards[0];
+  if (play.kind == Event::Kind::kCut || (drawn && !card.black()))
+    return std::nullopt;
+  if (drawn) return Choice::kDrawnWild;
+  if (card.black())
+    return card.rank() == Rank::kWild ? Choice::kWild : Choice::kWildDrawFour;
+  if (play.cards.back().colour() != active) return Choice::kOtherColour;
+  return card.number() ? Choice::kNumber : Choice::kAction;
+}
 
 }  // namespace
 
-Knowledge::Knowledge(const Options& options, int seats, Seat seat)
-    : seat_(seat), board_{.options = options, .seats = seats} {}
+Knowledge::Knowledge(const Options& options, int seats, Seat seat,
+                     const Tell::Tables* tells)
+    : seat_(seat), tells_(tells), board_{.options = options, .seats = seats} {
+  careful_.fill(kFirstOdds);
+}
 
 void Knowledge::Hear(const Event& seen) {
   if (seen.seat < 0 || seen.seat >= board_.seats) {
@@ -60,8 +82,11 @@ bool Knowledge::Follow(const Event& seen) {
     case kPassed:
       if (std::exchange(drawer_, kNoSeat) == seen.seat &&
           !hands_[seen.seat].empty()) {
-        Slot& kept = hands_[seen.seat].back();
-        kept.likely = kept.likely - Playable();
+        Slots& hand = hands_[seen.seat];
+        Weigh(seen.seat,
+              Read({board_, Tell::Choice::kKeptDrawn,
+                    static_cast<int>(hand.size()) - 1, board_.colour},
+                   {&hand.back(), 1}));
       }
       return true;
     case kFaulted:
@@ -98,9 +123,12 @@ bool Knowledge::Draw(const Event& seen) {
       seen.seat == seat_ ? static_cast<int>(seen.cards.size()) : seen.number;
   if (count < 0 || count > std::ssize(pile_)) return false;
   const bool chosen = seen.reason == DrawReason::kChosen;
+  if (chosen && board_.discards.empty()) return false;
   drawer_ = chosen && count > 0 ? seen.seat : kNoSeat;
-  if (chosen) {
-    for (Slot& slot : hands_[seen.seat]) slot.likely = slot.likely - Playable();
+  if (Slots& hand = hands_[seen.seat]; chosen && !hand.empty()) {
+    Weigh(seen.seat, Read({board_, Tell::Choice::kDrew,
+                           static_cast<int>(hand.size()), board_.colour},
+                          absl::MakeSpan(hand)));
   }
   for (int i = 0; i < count; ++i) {
     if (seen.seat != seat_) {
@@ -122,6 +150,7 @@ bool Knowledge::Play(const Event& seen) {
   damning_ = DamningCards(board_);
   Slots& hand = hands_[seen.seat];
   const bool drawn = std::exchange(drawer_, kNoSeat) == seen.seat;
+  const Board before = board_;
   for (const Card card : seen.cards) {
     if (board_.discards.full()) return false;
     board_.discards.push_back(card);
@@ -138,15 +167,22 @@ bool Knowledge::Play(const Event& seen) {
         })) {
       guesses_.push_back({seen.seat, {card, slot->lot}});
     }
-    // So this is a seat that draws when it could play.
-    if (!slot->likely.contains(card)) {
-      for (Slot& other : hand) other.likely = Slot().likely;
+    if (drawn) {
+      hand.erase(slot);
+    } else {
+      Remove(seen.seat, slot, card);
     }
-    hand.erase(slot);
   }
   board_.colour = board_.top().black() ? seen.colour : board_.top().colour();
   board_.player = seen.seat;
   kept_ = static_cast<int>(hand.size());
+  if (const auto choice = ChoiceOf(seen, before.colour, drawn);
+      choice && kept_ > 0) {
+    const PerStyle fit =
+        Read({before, *choice, kept_, board_.colour}, absl::MakeSpan(hand));
+    // No card is neutral to the naming of a colour.
+    if (!board_.top().black()) Weigh(seen.seat, fit);
+  }
   return true;
 }
 
@@ -158,8 +194,7 @@ bool Knowledge::Challenge(const Event& seen) {
   const auto last = hand.begin() + kept_;
   if (seen.seat == seat_) {
     auto first = hand.begin();
-    for (auto slot = first; slot != last; ++slot)
-      slot->possible = Slot().possible;
+    for (auto slot = first; slot != last; ++slot) slot->possible = kAnyCard;
 
     for (const Card card : seen.cards) {
       auto slot = last;
@@ -178,15 +213,17 @@ bool Knowledge::Challenge(const Event& seen) {
   }
   // One of them matched. Take it to be the one that most easily could.
   const auto ease = [&](const Slot& slot) {
-    const auto matches = [&](CardSet faces) {
-      return std::ranges::count_if(unseen_, [&](Unseen u) {
-        return u.lot == slot.lot && (faces & damning_).contains(u.card);
-      });
-    };
-    const auto size = std::ranges::count(unseen_, slot.lot, &Unseen::lot);
-    return std::pair(
-        kDeckSize * matches(slot.possible) / std::max<ptrdiff_t>(size, 1),
-        matches(slot.likely));
+    int size = 0;
+    int matches = 0;
+    float odds = 0;
+    for (const auto& [card, lot] : unseen_) {
+      if (lot != slot.lot) continue;
+      ++size;
+      if (!(slot.possible & damning_).contains(card)) continue;
+      ++matches;
+      odds += OddsOf(board_.player, slot, card);
+    }
+    return std::pair(kDeckSize * matches / std::max(size, 1), odds);
   };
   Slot& slot = *std::ranges::max_element(hand.begin(), last, {}, ease);
   slot = {.lot = slot.lot,
@@ -221,7 +258,7 @@ Knowledge::Slots::iterator Knowledge::FindSlot(Card card, Slots::iterator first,
                       std::ranges::count(unseen_, Unseen{card, slot.lot}) > 0;
     return std::tuple(
         !fits, std::ranges::count(unseen_, slot.lot, &Unseen::lot),
-        slot.possible.size(), !slot.likely.contains(card), slot.likely.size());
+        slot.possible.size(), -slot.odds.Of(card)[0] * slot.odds.Of(card)[1]);
   };
   const auto best = std::ranges::min_element(first, last, {}, doubt);
   return best == last || std::get<0>(doubt(*best)) ? last : best;
@@ -259,9 +296,51 @@ void Knowledge::Isolate(Slot& slot, Card card) {
   slot = {.lot = lots_++, .since = kNever};
 }
 
-CardSet Knowledge::Playable() const {
-  if (board_.discards.empty() || board_.colour == Colour::kNone) return {};
-  return MatchingCards(board_);
+PerStyle Knowledge::Read(const Tell& tell, absl::Span<Slot> slots) {
+  tell_ = tell;
+  PerStyle fit = {1, 1};
+  for (Slot& slot : slots) {
+    Hand unseen;
+    for (const auto& [card, lot] : unseen_) {
+      if (lot == slot.lot) unseen.Add(card);
+    }
+    const PerStyle own = slot.odds.Read(tell, *tells_, unseen);
+    // Only their ratio matters, and it must not overflow.
+    fit[1] = std::clamp(fit[1] * own[1] / own[0], 1 / kSurest, kSurest);
+  }
+  return fit;
+}
+
+// The card may as well have come from another slot like this one, which then
+// stands for this.
+void Knowledge::Remove(Seat seat, Slots::iterator slot, Card card) {
+  Slots& hand = hands_[seat];
+  const Slot gone = *slot;
+  hand.erase(slot);
+  const auto alike = [&](const Slot& other) {
+    return other.lot == gone.lot && other.possible == gone.possible;
+  };
+  PerStyle total = gone.odds.Of(card);
+  for (const Slot& other : hand) {
+    for (int style = 0; alike(other) && style < Tell::kStyles; ++style)
+      total[style] += other.odds.Of(card)[style];
+  }
+  for (Slot& other : hand) {
+    const PerStyle own = other.odds.Of(card);
+    if (alike(other))
+      other.odds.Blend(gone.odds, {own[0] / total[0], own[1] / total[1]});
+  }
+  Weigh(seat, {kExpertPlays * total[0], total[1]});
+}
+
+void Knowledge::Weigh(Seat seat, const PerStyle& fit) {
+  careful_[seat] =
+      std::clamp(careful_[seat] * fit[1] / fit[0], 1 / kSurest, kSurest);
+}
+
+float Knowledge::OddsOf(Seat seat, const Slot& slot, Card card) const {
+  const auto [expert, careful] = slot.odds.Of(card);
+  return (expert + careful_[seat] * careful) / (1 + careful_[seat]);
 }
 
 }  // namespace unoref

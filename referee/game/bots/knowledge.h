@@ -4,12 +4,18 @@
 // Slots and unseen cards are divided into lots, and a slot holds a card of its
 // own lot. The deal is one lot, and each reshuffle makes another. A card whose
 // place is known, having been shown or put under the pile, is a lot by itself.
+//
+// That much is certain. A slot in a hand also has odds for each face, which its
+// seat's choices change.
 
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "referee/game/bots/card_odds.h"
 #include "referee/game/rules/event.h"
 #include "referee/game/rules/view.h"
 
@@ -17,20 +23,26 @@ namespace unoref {
 
 class Knowledge {
  public:
-  Knowledge(const Options& options, int seats, Seat seat);
+  // `tells` must outlive this.
+  Knowledge(const Options& options, int seats, Seat seat,
+            const Tell::Tables* tells = &Tell::kLearned);
 
   // Takes each event as SeenBy gives it. After one that cannot be true, or that
   // does not follow from those before, nothing is known until the next round.
   void Hear(const Event& seen);
 
+  // What was last read from another seat's choice, for learning the table.
+  std::optional<Tell> TakeTell() { return std::exchange(tell_, std::nullopt); }
+
  private:
   friend class Sampler;
 
+  static constexpr CardSet kAnyCard = kColouredCards | kBlackCards;
+
   struct Slot {
     int lot = 0;
-    CardSet possible = kColouredCards | kBlackCards;
-    // Less those that its seat would have played rather than draw.
-    CardSet likely = kColouredCards | kBlackCards;
+    CardSet possible = kAnyCard;
+    CardOdds odds = {};
     int since = 0;  // The size of `guesses_` when it came into its hand.
   };
   using Slots = std::vector<Slot>;
@@ -63,15 +75,24 @@ class Knowledge {
   // Calls `fits` until it is true, with up to `depth` of the guesses changed.
   bool Reconsider(absl::FunctionRef<bool()> fits, int depth = 2);
   void Isolate(Slot& slot, Card card);
-  CardSet Playable() const;
+  // Returns how well each style explains the choice.
+  PerStyle Read(const Tell& tell, absl::Span<Slot> slots);
+  void Remove(Seat seat, Slots::iterator slot, Card card);
+  void Weigh(Seat seat, const PerStyle& fit);
+  float OddsOf(Seat seat, const Slot& slot, Card card) const;
 
   Seat seat_;
+  const Tell::Tables* tells_;
+  std::optional<Tell> tell_;
   bool complete_ = false;
   Seat dealer_ = 0;
   // Only the options, the seats, the colour, the last player and the discards.
   Board board_;
   PerSeat<Slots> hands_;  // Oldest first. The seat's own is empty.
-  Slots pile_;            // Top last.
+  // For each seat, the odds that it plays as `careful` and not as `expert`.
+  // Only these last from round to round.
+  PerSeat<float> careful_ = {};
+  Slots pile_;  // Top last.
   std::vector<Unseen> unseen_;
   std::vector<Guess> guesses_;
   int lots_ = 0;

@@ -56,8 +56,7 @@ absl::StatusOr<Sampler> Sampler::Make(const View& view,
   Sampler sampler(view);
   sampler.unseen_ = unseen.sorted();
   sampler.informed_ = knowledge != nullptr && sampler.Fits(*knowledge) &&
-                      ((infer && sampler.Learn(*knowledge, true)) ||
-                       sampler.Learn(*knowledge, false));
+                      sampler.Learn(*knowledge, infer);
   if (sampler.informed_) {
     sampler.dealer_ = knowledge->dealer_;
     sampler.kept_ = knowledge->kept_;
@@ -84,22 +83,31 @@ bool Sampler::Fits(const Knowledge& knowledge) const {
 bool Sampler::Learn(const Knowledge& knowledge, bool infer) {
   std::vector<Knowledge::Unseen> unseen = knowledge.unseen_;
   std::ranges::sort(unseen);
-  Knowledge::Slots slots;
-  for (const auto& hand : knowledge.hands_)
-    slots.insert(slots.end(), hand.begin(), hand.end());
-  slots.insert(slots.end(), knowledge.pile_.rbegin(), knowledge.pile_.rend());
+  std::vector<std::pair<Seat, const Knowledge::Slot*>> slots;
+  for (const Seat seat : AllSeats(board_.seats)) {
+    for (const Knowledge::Slot& slot : knowledge.hands_[seat])
+      slots.emplace_back(seat, &slot);
+  }
+  for (size_t i = knowledge.pile_.size(); i-- > 0;)
+    slots.emplace_back(kNoSeat, &knowledge.pile_[i]);
   if (slots.size() != unseen.size()) return false;
 
   constraints_.clear();
   for (int place = 0; place < unseen_.size(); ++place) {
-    const Knowledge::Slot& slot = slots[place];
-    const CardSet faces = infer ? slot.possible & slot.likely : slot.possible;
-    Constraint constraint = {place, {}};
+    const auto [seat, slot] = slots[place];
+    const bool weighted = infer && !slot->odds.even();
+    if (!weighted && knowledge.lots_ == 1 &&
+        slot->possible == Knowledge::kAnyCard)
+      continue;
+    Constraint constraint = {place};
     for (int i = 0; i < unseen_.size(); ++i) {
-      if (unseen[i].lot == slot.lot && faces.contains(unseen[i].card))
-        constraint.cards.push_back(i);
+      const auto& [card, lot] = unseen[i];
+      if (lot != slot->lot || !slot->possible.contains(card)) continue;
+      const float odds = weighted ? knowledge.OddsOf(seat, *slot, card) : 1;
+      constraint.cards.push_back(i);
+      constraint.weights.push_back(1 + static_cast<int>(1024 * odds));
     }
-    if (std::ssize(constraint.cards) < unseen_.size())
+    if (weighted || std::ssize(constraint.cards) < unseen_.size())
       constraints_.push_back(std::move(constraint));
   }
   std::ranges::stable_sort(constraints_, {},
@@ -110,17 +118,20 @@ bool Sampler::Learn(const Knowledge& knowledge, bool infer) {
 }
 
 // Gives each place its card. Each constraint takes one of those that are left
-// to it, all equally likely, and the other cards are shuffled.
+// to it, by their odds, and the other cards are shuffled.
 bool Sampler::Arrange(Dice& dice, Pile& cards) const {
   Takers takers;
   takers.fill(-1);
   for (int taker = 0; taker < std::ssize(constraints_); ++taker) {
-    FixedList<uint8_t, kDeckSize> free;
-    for (const uint8_t card : constraints_[taker].cards) {
-      if (takers[card] < 0) free.push_back(card);
-    }
-    if (!free.empty()) {
-      takers[free[dice.Below(free.size())]] = static_cast<int8_t>(taker);
+    const Constraint& own = constraints_[taker];
+    std::array<int, kDeckSize> sums;
+    int sum = 0;
+    for (size_t i = 0; i < own.cards.size(); ++i)
+      sums[i] = sum += takers[own.cards[i]] < 0 ? own.weights[i] : 0;
+    if (sum > 0) {
+      const int* const pick = std::upper_bound(
+          sums.data(), sums.data() + own.cards.size(), dice.Below(sum));
+      takers[own.cards[pick - sums.data()]] = static_cast<int8_t>(taker);
     } else if (std::bitset<kDeckSize> tried;
                !Displace(constraints_, taker, takers, tried)) {
       return false;

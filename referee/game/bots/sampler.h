@@ -15,13 +15,12 @@ namespace unoref {
 class Sampler {
  public:
   // Fails if the view is not of one whole deck. `knowledge` may be null. With
-  // `infer`, it also supposes that a seat which chose to draw had no card to
-  // play, unless the cards say otherwise.
+  // `infer`, it favours the hands that best explain the other seats' choices.
   static absl::StatusOr<Sampler> Make(const View& view,
                                       const Knowledge* knowledge, bool infer);
 
   View view() const { return {board_, hand_, seat_, drawn_}; }
-// Whether the knowledge is used: it is of the whole round, and fits the view.
+  // Whether the knowledge is used: it is of the whole round, and fits the view.
   bool informed() const { return informed_; }
   // 0 unless `informed`.
   Seat dealer() const { return dealer_; }
@@ -32,8 +31,9 @@ class Sampler {
   // Places count through the other hands in seat order, and then down the pile.
   struct Constraint {
     int place;
-    std::vector<uint8_t>
-        cards;  // Those that it may hold, as indices of `unseen_`.
+    // Those that it may hold, as indices of `unseen_`, and the odds of each.
+    std::vector<uint8_t> cards = {};
+    std::vector<int> weights = {};
   };
 
   explicit Sampler(const View& view);

@@ -155,7 +155,7 @@ inline void Remember(const Decision& decision, std::vector<Event>& events) {
 class Sampler {
  public:
   // `events` are those of the round so far, or none for the decision's own.
-  // With `infer`, a seat that chose to draw had no coloured card to play.
+  // With `infer`, samples favour the hands that explain the others' choices.
   explicit Sampler(Decision decision, std::span<const Event> events = {},
                    bool infer = false)
       : handle_(Make(decision, events, infer)) {}

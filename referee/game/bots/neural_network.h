@@ -42,7 +42,7 @@ class Features {
   int size_ = 0;
 };
 
-struct Network {
+struct NeuralNetwork {
   static constexpr std::array kWidths = {Features::kSize, 96, 32, 2};
   // Where a layer begins in `weights`: a row for each unit, and then the
   // biases.
