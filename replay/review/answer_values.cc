@@ -10,10 +10,7 @@ namespace unoref {
 namespace {
 
 constexpr int kSamplesToRank = 48;
-constexpr int kSamplesToMeasure = 192;
-// How far the evaluator's gain for an answer is from that in `expert`'s real
-// play, as a root mean square. `./dev bench --only review` measures it.
-constexpr double kEvaluatorError = 0.015;
+constexpr int kSamplesToMeasure = 96;
 
 double ChanceAfter(Round round, Seat seat, const Action& answer, int sample) {
   Dice dice(sample);
@@ -83,9 +80,8 @@ std::vector<AnswerValue> MeasureAnswers(const Position& position,
   }
   std::vector<AnswerValue> values;
   for (size_t i = 0; i < answers.size(); ++i) {
-    Estimate gain = gains[i].estimate();
-    if (i > 0) gain.error = std::hypot(gain.error, kEvaluatorError);
-    values.push_back({answers[i], chances[i].estimate(), gain});
+    values.push_back({answers[i], chances[i].estimate().Plus(kErrorWithOneHand),
+                      gains[i].estimate().Plus(i > 0 ? kErrorOfAGain : 0)});
   }
   return values;
 }

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -11,8 +12,19 @@
 
 namespace unoref {
 
+// How far an estimate is from what `expert`'s real play gives, as a root mean
+// square: a chance with every hand seen, a chance from a seat's view, and one
+// answer's gain on another. `./dev bench --only review` measures them.
+inline constexpr double kErrorWithAllHands = 0.08;
+inline constexpr double kErrorWithOneHand = 0.03;
+inline constexpr double kErrorOfAGain = 0.04;
+
 // A mean and its standard error.
 struct Estimate {
+  Estimate Plus(double other_error) const {
+    return {mean, std::hypot(error, other_error)};
+  }
+
   double mean = 0;
   double error = 0;
 };
@@ -46,10 +58,11 @@ class Position {
   uint64_t seed_;
 };
 
+// Each error includes the evaluator's.
 struct AnswerValue {
   Action answer;
   Estimate chance;  // Of going on to win the round.
-  Estimate gain;  // Over the first answer. Its error includes the evaluator's.
+  Estimate gain;    // Over the first answer.
 };
 
 // Every legal answer, from the best down, by a first and rough look. It uses

@@ -4,93 +4,18 @@
 #include <cmath>
 #include <utility>
 
-#include "referee/game/bots/evaluator.h"
 #include "referee/game/rules/notation.h"
+#include "replay/review/chances.h"
 
 namespace unoref {
 
 namespace {
 
-constexpr int kSamplesOfAMoment = 96;
-constexpr int kSamplesOfADraw = 64;
-constexpr int kSamplesOfAWindow = 16;
 constexpr int kMostAnswers = 24;
 // The rounds of real bots are far shorter.
 constexpr size_t kMostMoments = 2000;
-// How far a chance is from that in `expert`'s real play, as a root mean square:
-// with every hand seen, and with one. `./dev bench --only review` measures
-// them.
-constexpr double kErrorWithAllHands = 0.05;
-constexpr double kErrorWithOneHand = 0.02;
 
 Json Share(double share) { return std::round(share * 1e4) / 1e4 + 0.0; }
-
-// With the pile shuffled, since a window may end in a draw.
-PerSeat<double> ChancesIn(const Round& round, Dice& dice) {
-  if (round.board().prompt != Prompt::kWindow) return Evaluate(round).wins;
-  Hidden hidden = round.hidden();
-  hidden.draw_pile = Hand(hidden.draw_pile).sorted();
-  dice.Shuffle(0, 0, absl::MakeSpan(hidden.draw_pile));
-  Round closed(round.board(), hidden);
-  NoObserver observer;
-  CloseWindows(closed, {dice, observer});
-  return Evaluate(closed).wins;
-}
-
-PerSeat<Estimate> ChancesWithAllHands(const Round& round) {
-  const int samples =
-      round.board().prompt == Prompt::kWindow ? kSamplesOfAWindow : 1;
-  PerSeat<Estimate> chances = {};
-  Dice dice(0);
-  for (int i = 0; i < samples; ++i) {
-    const PerSeat<double> wins = ChancesIn(round, dice);
-    for (const Seat seat : AllSeats(round.board().seats))
-      chances[seat].mean += wins[seat] / samples;
-  }
-  // The error is greatest for an even chance, and there is none at the end.
-  for (const Seat seat :
-       round.over() ? SeatSet{} : AllSeats(round.board().seats)) {
-    auto& [mean, error] = chances[seat];
-    error =
-        kErrorWithAllHands * std::sqrt(std::max(4 * mean * (1 - mean), 0.0));
-  }
-  return chances;
-}
-
-Estimate WithOneHand(const Mean& samples) {
-  const auto [mean, error] = samples.estimate();
-  return {mean, std::hypot(error, kErrorWithOneHand)};
-}
-
-PerSeat<Estimate> ChancesSeenFrom(const Position& position) {
-  const SeatSet seats = AllSeats(position.view().board.seats);
-  PerSeat<Mean> samples;
-  Dice dice(0);
-  for (int i = 0; i < kSamplesOfAMoment; ++i) {
-    const Round round = position.Sample(i);
-    const PerSeat<double> wins = ChancesIn(round, dice);
-    for (const Seat seat : seats) samples[seat].Add(wins[seat]);
-  }
-  PerSeat<Estimate> chances = {};
-  for (const Seat seat : seats) chances[seat] = WithOneHand(samples[seat]);
-  return chances;
-}
-
-// What the cards that the seat has just been given did for its chance. Like a
-// decision, it is judged by what the seat knew, whoever is looking.
-Estimate LuckSeenFrom(const Position& position, Draws draws) {
-  const Seat seat = position.view().seat;
-  draws.KeepOnly(seat);
-  Mean luck;
-  Dice dice(0);
-  for (int i = 0; i < kSamplesOfADraw; ++i) {
-    const Round round = position.Sample(i);
-    const Round otherwise = draws.Alternative(round, i, kSamplesOfADraw, dice);
-    const double chance = ChancesIn(round, dice)[seat];
-    luck.Add(chance - ChancesIn(otherwise, dice)[seat]);
-  }
-  return WithOneHand(luck);
-}
 
 double MeanChance(const AnswerValue& value) { return value.chance.mean; }
 
@@ -98,12 +23,11 @@ Json AnswersJson(std::vector<AnswerValue> values) {
   std::ranges::stable_sort(values, std::greater(), MeanChance);
   Json list = Json::array();
   for (const auto& [answer, chance, gain] : values) {
-    list.push_back(
-        {{"answer", ToText(answer)},
-         {"chance", Share(chance.mean)},
-         {"error", Share(std::hypot(chance.error, kErrorWithOneHand))},
-         {"gain", Share(gain.mean)},
-         {"gain_error", Share(gain.error)}});
+    list.push_back({{"answer", ToText(answer)},
+                    {"chance", Share(chance.mean)},
+                    {"error", Share(chance.error)},
+                    {"gain", Share(gain.mean)},
+                    {"gain_error", Share(gain.error)}});
   }
   return list;
 }

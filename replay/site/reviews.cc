@@ -13,15 +13,15 @@ constexpr size_t kMostReviewsOfAUser = 4;
 constexpr size_t kMostReviewsWithNoToken = 16;
 constexpr size_t kMostCachedBytes = size_t{32} << 20;
 
-// Lets a review see each step of its round only when it has a core.
+// Lets a review see each step, to the end of its round, only when it has a
+// core.
 class PacedReview final : public TableObserver {
  public:
   PacedReview(RoundReview& review, int round, Reviews::AwaitCore await_core)
       : review_(review), round_(round), await_core_(std::move(await_core)) {}
 
   void OnInput(const Table& table, const Input& input) override {
-    if (await_core_ && status_.ok() && table.match().round().number() == round_)
-      status_ = await_core_();
+    if (await_core_ && status_.ok()) status_ = await_core_();
     if (status_.ok()) review_.OnInput(table, input);
   }
   void OnEvent(const Table& table, const Event& event) override {

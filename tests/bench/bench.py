@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from engine_rows import engine_rows
+from expert_rows import expert_rows
 from fields import field_rows
 from graph_rows import graph_rows
 from measuring import (
@@ -34,6 +35,7 @@ from measuring import (
     run,
     template,
 )
+from review_rows import review_rows
 from server import server_rows
 from tuning import tuning_rows
 
@@ -272,6 +274,8 @@ def main() -> None:
         *sdk_rows(),
         *engine_rows(peers.get("rlcard")),
         *tuning_rows(),
+        *expert_rows(),
+        *review_rows(),
         *size_rows(),
         *view_rows(),
         *graph_rows(),

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "referee/game/bots/bots.h"
-#include "referee/game/bots/evaluator.h"
+#include "replay/review/chances.h"
 #include "replay/review/seat_follower.h"
 #include "replay/transcript/json.h"
 
@@ -91,13 +91,6 @@ class Bands {
   std::array<int, 5> counts_ = {};
 };
 
-double ChanceSeenBy(const Position& position, int samples) {
-  Mean chance;
-  for (int i = 0; i < samples; ++i)
-    chance.Add(Evaluate(position.Sample(i)).wins[0]);
-  return chance.estimate().mean;
-}
-
 Json Calibration(const Contest& contest) {
   Bands all_hands;
   Bands one_hand;
@@ -106,10 +99,9 @@ Json Calibration(const Contest& contest) {
       contest,
       [&](const Table& table, const SeatFollower& follower) {
         const Round& round = table.match().round();
-        if (round.board().prompt == Prompt::kWindow) return;
-        all_hands.Add(Evaluate(round).wins[0]);
-        if (rng.Below(8) == 0)
-          one_hand.Add(ChanceSeenBy(follower.Now(table), 48));
+        if (rng.Below(12) > 0) return;
+        all_hands.Add(ChancesWithAllHands(round)[0].mean);
+        one_hand.Add(ChancesSeenFrom(follower.Now(table))[0].mean);
       },
       [&](const Table& table) {
         for (Bands* bands : {&all_hands, &one_hand})
@@ -162,7 +154,7 @@ Json Errors(const Contest& contest) {
       played[1].Add(first);
       played[2].Add(PlayOut(sample, &answers[1], i) - first);
     }
-    add(all_hands, Evaluate(round).wins[0], played[0]);
+    add(all_hands, ChancesWithAllHands(round)[0].mean, played[0]);
     add(one_hand, values[0].chance.mean, played[1]);
     add(gain, values[1].gain.mean, played[2]);
   };

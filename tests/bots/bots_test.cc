@@ -52,6 +52,10 @@ TEST(Bots, OneSeedGivesOneDigestOnEveryBuild) {
       PlayBuiltin(folder, contest.ToHeader(), {Careful, Search});
   EXPECT_EQ(ToHex(state.tournament->digest()),
             "0b78038cb3ff2713a7f98fb0a9fb717c1e64fe003a5c5e77f9d67a19ce36a6eb");
+  FragileFolder other;
+  EXPECT_EQ(ToHex(PlayBuiltin(other, contest.ToHeader(), {Expert, Careful})
+                      .tournament->digest()),
+            "b19c3e49f29ae4bad04b40ca246def930e007ed51b625aea85f602cf26e5153e");
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ def test_every_link_of_the_installed_manual_leads_somewhere(installed):
 
 def test_the_man_page_knows_every_command(installed):
     page = output("man", "--warnings", "-l", installed / "share/man/man1/unoref.1.gz")
-    assert page.count("Usage: unoref") == 50
+    assert page.count("Usage: unoref") == 52
 
 
 def test_an_outside_cmake_project_builds_a_bot_against_an_installation(home):

@@ -91,7 +91,7 @@ TWO = "run --agent builtin:random --agent builtin:careful"
         ("sdk rust build", "choose from: python, typescript, go, java, cpp"),
         ("judge nowhere", "cannot read nowhere"),
         ("agent random", "--listen"),
-        ("agent genius --listen 127.0.0.1:0", "choose from: random, careful, search"),
+        ("agent genius --listen 127.0.0.1:0", "choose from: random, careful, search, expert"),
     ],
 )
 def test_a_wrong_command_line_gets_one_message_and_writes_nothing(command, message):
@@ -190,7 +190,7 @@ def test_agents_are_named_after_their_specs_and_numbered_if_that_repeats():
 def test_every_command_has_help_that_fits_a_terminal():
     listing = unoref("--help").stdout
     commands = re.findall(r"^  (\w+)  +[A-Z]", listing, re.MULTILINE)
-    assert len(commands) == 33
+    assert len(commands) == 35
     verbs = re.findall(r"^  (\w+)  +[A-Z]", unoref("contest --help").stdout, re.MULTILINE)
     assert len(verbs) == 17
     commands += [f"contest {verb}" for verb in verbs]

@@ -35,7 +35,7 @@ void PlayAnswers(const wire::PlayResponse& response) {
 void AskBots(const wire::DecideRequest& request) {
   const absl::StatusOr<OwnedView> view = FromWire(request);
   if (!view.ok()) return;
-  for (const auto bot : {RandomAction, Careful, Search})
+  for (const auto bot : {RandomAction, Careful, Search, Expert})
     bot(view->view(), request.seed());
 }
 

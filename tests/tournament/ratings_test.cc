@@ -67,6 +67,48 @@ TEST(Ratings, AMatchThatARetiredAgentNeverBeganMovesNobody) {
   EXPECT_GT(Ratings(outcomes).elo(0), before);
 }
 
+// Each result is settled by the cards and by the play, which is worth `edge` to
+// agent 0. Luck is what the cards would do between equals.
+Outcomes LuckyDuel(int matches, double edge, Rng& rng) {
+  Outcomes outcomes = {.agents = 2, .seats = 2};
+  for (int match = 1; match <= matches; ++match) {
+    const bool cards_win = rng.Below(2) == 0;
+    const bool by_play = rng.Below(1000) < 1000 * edge;
+    const bool won = by_play || (rng.Below(40) == 0 ? !cards_win : cards_win);
+    PerSeat<double> luck = {};
+    luck[0] = cards_win ? 0.5 : -0.5;
+    luck[1] = -luck[0];
+    outcomes.Add(Result(match, {0, 1}, {won ? 1 : 2, won ? 2 : 1}), &luck);
+  }
+  return outcomes;
+}
+
+TEST(Ratings, WithoutLuckTheyKeepTheirMeanAndCoverTheTruthMoreTightly) {
+  constexpr int kTournaments = 400;
+  const double truth = 400 * std::log10(0.55 / 0.45);
+  Rng rng(1);
+  double mean = 0;
+  double margin = 0;
+  double covered = 0;
+  for (int i = 0; i < kTournaments; ++i) {
+    const Ratings ratings(LuckyDuel(300, 0.1, rng));
+    const double lead = ratings.elo(0) - ratings.elo(1);
+    mean += lead / kTournaments;
+    margin += ratings.Margin(0, 1) / kTournaments;
+    covered +=
+        std::abs(lead - truth) <= ratings.Margin(0, 1) ? 1.0 / kTournaments : 0;
+  }
+  EXPECT_NEAR(mean, truth, 1.5);
+  EXPECT_NEAR(covered, 0.95, 0.025);
+  EXPECT_LT(margin, 0.6 * Ratings(Duel(165, 135, 0)).Margin(0, 1));
+}
+
+TEST(Ratings, LuckThatDecidedNothingHardlyMovesThem) {
+  Rng rng(1);
+  EXPECT_NEAR(Ratings(LuckyDuel(100, 1, rng)).elo(0),
+              Ratings(Duel(100, 0, 0)).elo(0), 10);
+}
+
 struct Coverage {
   double covered = 0;
   double margin = 0;

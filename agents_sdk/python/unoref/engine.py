@@ -142,8 +142,8 @@ class Value(NamedTuple):
 class Sampler(Owner):
     """Makes games that agree with all that a seat knows at a decision.
 
-    `events` are those of the round so far, and by default only the decision's own. With `infer`, a
-    seat that chose to draw is supposed to have had no coloured card to play.
+    `events` are those of the round so far, and by default only the decision's own. With `infer`,
+    samples favour the hands that best explain the other seats' choices.
     """
 
     def __init__(

@@ -95,8 +95,8 @@ int64_t unoref_game_play_out(int64_t game, const char* bot,
 
 /* Takes a DecideRequest with its `rules`, and returns a handle. If its `events`
  * go back to the start of the round, samples agree with them too. Unless
- * `infer` is 0, they also suppose that a seat which chose to draw had no
- * coloured card to play. */
+ * `infer` is 0, they also favour the hands that best explain the other seats'
+ * choices. */
 int64_t unoref_sampler_new(const void* decision, int64_t size, int64_t infer);
 
 /* 1 if the events are used, and 0 if only the view is. */
