@@ -9,8 +9,8 @@ unoref_library(system platform/system unoref_text unoref_threads absl::span
 unoref_library(rules game/rules unoref_text)
 unoref_library(chance game/chance unoref_rules PkgConfig::sodium)
 unoref_library(bots game/bots unoref_chance)
-add_executable(train_expert EXCLUDE_FROM_ALL training/learner.cc training/main.cc
-                                             training/self_play.cc)
+file(GLOB training_sources CONFIGURE_DEPENDS training/*.cc)
+add_executable(train_expert EXCLUDE_FROM_ALL ${training_sources})
 target_link_libraries(train_expert PRIVATE unoref_bots Eigen3::Eigen Threads::Threads)
 
 unoref_library(wire play/wire unoref_rules unoref_agent_proto)

@@ -20,7 +20,7 @@ constexpr int kRoundsPerThread = 8;
 constexpr int kReports = 10;
 
 double ShareAgainstCareful(const NeuralNetwork& policy) {
-  constexpr int kRounds = 10'000;
+  constexpr int kRounds = 4000;
   Dice dice(0);
   NoObserver observer;
   int wins = 0;

@@ -16,7 +16,8 @@ constexpr int kSamplesOfADraw = 64;
 constexpr int kShortPlayouts = 16;
 constexpr int kMovesOfAPlayout = 8;
 
-// After `expert` has made so many moves, with the pile shuffled.
+// After so many moves, with the pile shuffled. If all were `expert`'s, the
+// chances would be too sure for any other bot.
 PerSeat<double> ChancesIn(const Round& start, Dice& dice, int moves = 0) {
   if (moves == 0 && start.board().prompt != Prompt::kWindow)
     return Evaluate(start).wins;
@@ -28,7 +29,8 @@ PerSeat<double> ChancesIn(const Round& start, Dice& dice, int moves = 0) {
   CloseWindows(round, {dice, observer});
   for (; moves > 0 && !round.over(); --moves) {
     const Seat seat = round.asked().first();
-    round.Answer(seat, Expert(round.view(seat), 0), {dice, observer});
+    const auto bot = dice.Below(2) == 0 ? Expert : Careful;
+    round.Answer(seat, bot(round.view(seat), 0), {dice, observer});
     CloseWindows(round, {dice, observer});
   }
   return Evaluate(round).wins;

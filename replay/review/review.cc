@@ -44,8 +44,7 @@ class Totals {
       noise_ += std::pow(one.judgement.cost.error, 2);
       for (const auto& [kind, cost] : one.judgement.parts)
         losses_[static_cast<int>(kind)] += cost;
-      // The bar only rises as decisions are added.
-      if (one.judgement.IsMistake(decisions_)) suspects_.push_back(one);
+      if (one.judgement.IsMistake(1)) suspects_.push_back(one);
     }
   }
 
@@ -58,13 +57,12 @@ class Totals {
     review.loss = rounds_.estimate();
     review.loss.error =
         std::max(review.loss.error, std::sqrt(noise_) / decisions_);
-    std::erase_if(suspects_, [&](const Mistake& one) {
-      return !one.judgement.IsMistake(decisions_);
+    std::ranges::stable_sort(suspects_, std::greater(), [](const Mistake& one) {
+      return one.judgement.cost.mean;
     });
-    review.mistakes = std::move(suspects_);
-    std::ranges::stable_sort(
-        review.mistakes, std::greater(),
-        [](const Mistake& one) { return one.judgement.cost.mean; });
+    for (const Mistake& one : suspects_)
+      (one.judgement.IsMistake(decisions_) ? review.mistakes : review.doubts)
+          .push_back(one);
     for (size_t i = 0; i < losses_.size(); ++i) {
       const auto kind = static_cast<MistakeKind>(i);
       const auto count = std::ranges::count(

@@ -35,6 +35,8 @@ struct Review {
   Estimate loss = {};                  // For each decision.
   std::vector<KindTotal> kinds = {};   // The costliest first.
   std::vector<Mistake> mistakes = {};  // The worst first.
+  // Likewise, those that would be mistakes if no other had been tested.
+  std::vector<Mistake> doubts = {};
 };
 
 struct ReviewRequest {

@@ -32,6 +32,31 @@ absl::Span<const Mistake> Worst(const Review& review, int worst) {
   return absl::MakeConstSpan(review.mistakes).subspan(0, worst);
 }
 
+absl::Span<const Mistake> WorstDoubts(const Review& review, int worst) {
+  return absl::MakeConstSpan(review.doubts)
+      .subspan(0, worst - Worst(review, worst).size());
+}
+
+Json MistakesJson(absl::Span<const Mistake> listed, const std::string& folder) {
+  Json mistakes = Json::array();
+  for (const Mistake& mistake : listed) {
+    const Judgement& judgement = mistake.judgement;
+    mistakes.push_back({{"match", mistake.match},
+                        {"round", mistake.round},
+                        {"event", mistake.event},
+                        {"moment", mistake.moment},
+                        {"seat", mistake.seat},
+                        {"kind", std::string(NameOf(judgement.kind()).key)},
+                        {"played", ToText(judgement.played)},
+                        {"better", ToText(judgement.better)},
+                        {"cost", Tidy(judgement.cost.mean)},
+                        {"error", Tidy(judgement.cost.error)},
+                        {"link", LinkTo(mistake)},
+                        {"ask", AskCommand(mistake, folder)}});
+  }
+  return mistakes;
+}
+
 std::string KindsTable(const Review& review) {
   std::vector<std::vector<std::string>> rows = {
       {"Where it goes", "Per 100", "Mistakes"}};
@@ -69,15 +94,16 @@ std::string ReviewText(const Review& review, const Plan& plan,
       name, 100 * review.loss.mean, 100 * kErrorsIn95 * review.loss.error,
       Count(review.decisions, "decision"), Count(review.matches, "match"),
       KindsTable(review));
-  if (review.mistakes.empty())
-    return text + "No one decision is a mistake beyond the noise.\n";
+  const int64_t count = std::ssize(review.mistakes);
   absl::StrAppend(
-      &text, Count(std::ssize(review.mistakes), "decision"),
-      review.mistakes.size() == 1 ? " is a mistake" : " are mistakes",
-      " beyond the noise.\n");
+      &text, count == 0 ? "No one decision" : Count(count, "decision"),
+      count > 1 ? " are mistakes" : " is a mistake", " beyond the noise.\n");
   for (const Mistake& mistake : Worst(review, worst))
     text += MistakeText(mistake, folder);
-  if (worst == 0) return text;
+  const absl::Span<const Mistake> doubts = WorstDoubts(review, worst);
+  if (!doubts.empty()) text += "\nThese are only doubts, and may be noise:\n";
+  for (const Mistake& doubt : doubts) text += MistakeText(doubt, folder);
+  if (Worst(review, worst).empty() && doubts.empty()) return text;
   return absl::StrCat(text, "\nThe links open while this runs: unoref view ",
                       Printable(ShellWord(folder)), "\n");
 }
@@ -91,22 +117,6 @@ Json ReviewJson(const Review& review, const Plan& plan,
                      {"loss_per_100", Tidy(100 * loss)},
                      {"mistake_count", mistakes}});
   }
-  Json mistakes = Json::array();
-  for (const Mistake& mistake : Worst(review, worst)) {
-    const Judgement& judgement = mistake.judgement;
-    mistakes.push_back({{"match", mistake.match},
-                        {"round", mistake.round},
-                        {"event", mistake.event},
-                        {"moment", mistake.moment},
-                        {"seat", mistake.seat},
-                        {"kind", std::string(NameOf(judgement.kind()).key)},
-                        {"played", ToText(judgement.played)},
-                        {"better", ToText(judgement.better)},
-                        {"cost", Tidy(judgement.cost.mean)},
-                        {"error", Tidy(judgement.cost.error)},
-                        {"link", LinkTo(mistake)},
-                        {"ask", AskCommand(mistake, folder)}});
-  }
   const double margin = kErrorsIn95 * review.loss.error;
   return {{"agent", plan.name(review.agent)},
           {"matches", review.matches},
@@ -116,7 +126,8 @@ Json ReviewJson(const Review& review, const Plan& plan,
           {"loss_per_100_high", Tidy(100 * (review.loss.mean + margin))},
           {"kinds", kinds},
           {"mistake_count", review.mistakes.size()},
-          {"mistakes", mistakes}};
+          {"mistakes", MistakesJson(Worst(review, worst), folder)},
+          {"doubts", MistakesJson(WorstDoubts(review, worst), folder)}};
 }
 
 }  // namespace unoref

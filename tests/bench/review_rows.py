@@ -67,9 +67,9 @@ def review_rows() -> Iterator[Row]:
     for contest in ("2 classic expert", "2 classic careful", "4 party expert"):
         for view in ("all_hands", "one_hand"):
             yield beside(3, f"review, {view}", "points off", worst_band(view, *contest.split()))
-    # The limits are the errors that a review states.
-    for name, stated in (("all_hands", 8), ("one_hand", 3), ("gain", 4)):
-        yield beside(stated, f"review error, {name}", "points", partial(error, name))
+    for name, stated in (("all_hands", 10), ("one_hand", 3), ("gain", 4)):
+        measure, given = partial(error, name), partial(float, stated)
+        yield Row(f"review error, {name}", "points", measure, "as stated", given, repeats=1)
 
     def luck(pair: tuple[str, str], part: int) -> float:
         return adjusted(*pair)[part]

@@ -1,6 +1,7 @@
 """The engine from Python, and the templates that use it."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -199,3 +200,11 @@ def test_the_rl_template_asks_to_be_trained_and_soon_beats_random():
     assert "run train.py" in unoref("check learner", status=2).stderr
     unoref("sdk python run train.py --updates 50", cwd="learner")
     beats_random("learner", "--matches 40")
+
+
+def test_a_short_training_already_beats_careful_and_writes_every_table():
+    trainer = [BUILD / "referee/train_expert", ".", "6000"]
+    progress = subprocess.run(trainer, capture_output=True, text=True, check=True).stderr
+    assert float(re.findall(r"wins (\S+)%", progress)[-1]) > 51
+    for table in (ROOT / "referee/game/bots").glob("*.inc"):
+        assert Path(table.name).read_text().count(",") == table.read_text().count(",")

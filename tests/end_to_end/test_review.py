@@ -39,6 +39,14 @@ def test_a_mistake_is_a_decision_of_the_log_that_can_be_put_to_a_bot():
     assert (alone["matches"], alone["mistakes"][0]) == (1, worst)
 
 
+def test_what_is_within_the_noise_is_listed_only_as_a_doubt():
+    play("--matches 12", SINGLE, DUEL)
+    review = report("review run --agent random --worst 1000")
+    assert len(review["mistakes"]) == review["mistake_count"]
+    sureness = [[one["cost"] / one["error"] for one in review[k]] for k in ("doubts", "mistakes")]
+    assert 1.6 < min(sureness[0]) <= max(sureness[0]) < min(sureness[1])
+
+
 def test_a_review_that_ran_out_of_time_says_how_to_repeat_it():
     play("--matches 12", SINGLE, DUEL)
     hurried = unoref("review run --agent random --time 0s")

@@ -222,11 +222,13 @@ def test_the_commands_of_the_readme_work():
         for line in block.splitlines()
     ]
     commands = [line.split() for line in lines if line.startswith("build/unoref")]
-    assert [command[1] for command in commands] == ["new", "run", "verify", "view"]
-    for command in commands[:-1]:
+    assert [command[1] for command in commands] == ["new", "run", "verify", "view", "play"]
+    for command in commands[:-2]:
         unoref(command[1:])
-    with background([*commands[-1], "--http", "0"]) as view:
+    with background([*commands[-2], "--http", "0"]) as view:
         assert http(view.stdout.readline().strip() + "/api/tournaments/local")["complete"]
+    with background([*commands[-1], "--http", "0", "--json"]) as table:
+        assert "token=" in json.loads(table.stdout.readline())["links"][0]
 
 
 def test_judge_goes_on_after_a_bad_case_and_its_status_is_the_worst():
@@ -271,7 +273,7 @@ def test_a_wrong_tournament_file_names_the_line_and_the_fix(line, message):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", "replay resume"),
+        ("re", "replay resume review"),
         ("run --mo", "--move-time"),
         ("run --paired --rules ", "classic official party"),
         ("run --seed --rules ", ""),

@@ -62,6 +62,13 @@ function scores(state: GameState): HTMLElement {
 
 function verdict(review: Review): Child {
   const { decisions, loss_per_100, loss_per_100_high, mistakes, mistake_count } = review;
+  const doubts = review.doubts.slice(0, Math.max(3 - mistakes.length, 0));
+  const list = (name: string, listed: Mistake[]) =>
+    h(
+      "ol",
+      name,
+      listed.map((mistake) => h("li", {}, entry(mistake, review))),
+    );
   if (decisions === 0) return h("p", {}, "You had no choice to make.");
   const margin = (loss_per_100_high - loss_per_100).toFixed(2);
   return [
@@ -75,11 +82,11 @@ function verdict(review: Review): Child {
         ? "No one decision is a mistake beyond the noise."
         : `${count(mistake_count, "was a mistake", "were mistakes")} beyond the noise.`,
     ),
-    h(
-      "ol",
-      "mistakes",
-      mistakes.map((mistake) => h("li", {}, entry(mistake, review))),
-    ),
+    list("mistakes", mistakes),
+    doubts.length > 0 && [
+      h("p", {}, "These are only doubts, and may be noise:"),
+      list("doubts", doubts),
+    ],
     h(
       "p",
       "yardstick",

@@ -32,6 +32,7 @@ export interface Review {
   kinds: { kind: string; text: string }[];
   mistake_count: number;
   mistakes: Mistake[];
+  doubts: Mistake[];
 }
 
 export interface GameState {
