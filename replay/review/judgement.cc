@@ -22,6 +22,14 @@ bool LaysBlack(const Action& action) {
   return action.lays_cards() && action.cards[0].black();
 }
 
+MistakeKind KindOfCard(Card played, Card better) {
+  if (played.number() != better.number())
+    return played.number() ? MistakeKind::kActionKept
+                           : MistakeKind::kActionSpent;
+  return played.colour() == better.colour() ? MistakeKind::kCard
+                                            : MistakeKind::kColourLeft;
+}
+
 MistakeKind KindOfChoice(const View& view, const Action& played,
                          const Action& better) {
   if (FindFault(view, played) != Fault::kNone) return MistakeKind::kFault;
@@ -36,8 +44,10 @@ MistakeKind KindOfChoice(const View& view, const Action& played,
   if (LaysBlack(played) != LaysBlack(better))
     return LaysBlack(played) ? MistakeKind::kWildSpent : MistakeKind::kWildKept;
   if (played.lays_cards() != better.lays_cards()) return MistakeKind::kDraw;
-  return played.cards.size() == better.cards.size() ? MistakeKind::kCard
-                                                    : MistakeKind::kSeveral;
+  if (played.cards.size() != better.cards.size()) return MistakeKind::kSeveral;
+  return played.lays_cards()
+             ? KindOfCard(played.cards.back(), better.cards.back())
+             : MistakeKind::kCard;
 }
 
 }  // namespace

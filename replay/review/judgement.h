@@ -23,6 +23,9 @@ enum class MistakeKind : uint8_t {
   kWildKept,
   kDraw,
   kSeveral,
+  kActionSpent,
+  kActionKept,
+  kColourLeft,
   kCard,
 };
 
@@ -31,7 +34,7 @@ struct MistakeName {
   absl::string_view text;
 };
 
-inline constexpr std::array<MistakeName, 12> kMistakeNames = {{
+inline constexpr std::array<MistakeName, 15> kMistakeNames = {{
     {"fault", "An illegal move or a timeout"},
     {"missed_call", "A missed call of UNO"},
     {"missed_catch", "A missed catch"},
@@ -43,6 +46,9 @@ inline constexpr std::array<MistakeName, 12> kMistakeNames = {{
     {"wild_kept", "A wild kept back"},
     {"draw", "Whether to play or draw"},
     {"several", "How many cards to play"},
+    {"action_spent", "An action card spent early"},
+    {"action_kept", "An action card kept back"},
+    {"colour_left", "The colour left in play"},
     {"card", "The card played"},
 }};
 

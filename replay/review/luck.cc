@@ -12,7 +12,7 @@ namespace {
 
 // How many other draws stand for all that could have come. Fewer add noise, but
 // no bias. `expert` is the slower to look ahead with.
-constexpr int kAlternatives = 64;
+constexpr int kAlternatives = 48;
 constexpr int kAlternativesWithExpert = 24;
 
 class DrawWatcher final : public Observer {
@@ -123,27 +123,11 @@ PerSeat<double> MatchChances(const Match& match, const Round& round,
 
 void LuckMeter::OnEvent(const Table& /*table*/, const Event& event) {
   draws_.Hear(event);
-  if (event.kind == Event::Kind::kRoundBegan) dealer_ = event.seat;
-}
-
-// Another deal has another card turned up, and in the first round any dealer.
-Round LuckMeter::Alternative(const Round& round, int number, int count,
-                             Dice& dice) const {
-  if (dealer_ == kNoSeat) return draws_.Alternative(round, number, count, dice);
-  const Board& board = round.board();
-  Pile deck = kDeck;
-  dice.Shuffle(0, 0, absl::MakeSpan(deck));
-  Round dealt(board.options, board.seats);
-  NoObserver observer;
-  dealt.Deal(round.number(),
-             round.number() == 1 ? dice.Below(board.seats) : dealer_, deck,
-             {dice, observer});
-  return dealt;
 }
 
 void LuckMeter::OnInput(const Table& table, const Input& /*input*/) {
   const Match& match = table.match();
-  if (dealer_ != kNoSeat || !draws_.seats().empty()) {
+  if (!draws_.seats().empty()) {
     const auto add = [&](const Round& round, double weight) {
       const PerSeat<double> chances = MatchChances(match, round, styles_);
       for (const Seat seat : AllSeats(match.seats()))
@@ -156,11 +140,10 @@ void LuckMeter::OnInput(const Table& table, const Input& /*input*/) {
                           ? kAlternativesWithExpert
                           : kAlternatives;
     for (int i = 0; i < count; ++i) {
-      add(Alternative(match.round(), i, count, dice), -1.0 / count);
+      add(draws_.Alternative(match.round(), i, count, dice), -1.0 / count);
     }
   }
   draws_.Clear();
-  dealer_ = kNoSeat;
 }
 
 }  // namespace unoref

@@ -21,12 +21,8 @@ class LuckMeter final : public TableObserver {
   const PerSeat<double>& luck() const { return luck_; }
 
  private:
-  Round Alternative(const Round& round, int number, int count,
-                    Dice& dice) const;
-
   const PerSeat<Style> styles_;
   Draws draws_;
-  Seat dealer_ = kNoSeat;  // Until a round's first answer.
   PerSeat<double> luck_ = {};
 };
 

@@ -31,7 +31,7 @@ struct Reviewed {
 };
 
 Action NamesItsWeakestColour(const View& view, uint32_t seed) {
-  Action action = Expert(view, seed);
+  Action action = Careful(view, seed);
   if (action.colour == Colour::kNone) return action;
   action.colour = std::ranges::min(kColours, {}, [&](Colour colour) {
     return (view.hand.faces() & CardsOf(colour)).size();
@@ -57,7 +57,7 @@ TEST(Review, APlantedFlawHeadsIt) {
                                            MistakeKind::kColour},
         {NeverCalls, MistakeKind::kMissedCall},
         {PassesOnItsTurn, MistakeKind::kFault}}) {
-    const Review review = Reviewed(bot, 12).With(1);
+    const Review review = Reviewed(bot, 30).With(1);
     ASSERT_FALSE(review.mistakes.empty());
     EXPECT_EQ(NameOf(review.kinds[0].kind).key, NameOf(kind).key);
     double sum = 0;

@@ -9,7 +9,8 @@ template <int kLayer>
 auto Sums(const NeuralNetwork& network, const int16_t* inputs, int one) {
   constexpr int kInputs = NeuralNetwork::kWidths[kLayer];
   constexpr int kUnits = NeuralNetwork::kWidths[kLayer + 1];
-  const int16_t* const rows = network.weights.data() + NeuralNetwork::Offset(kLayer);
+  const int16_t* const rows =
+      network.weights.data() + NeuralNetwork::Offset(kLayer);
   const int16_t* const biases = rows + kUnits * kInputs;
   std::array<int, kUnits> sums;
   for (int unit = 0; unit < kUnits; ++unit) {
@@ -23,7 +24,8 @@ auto Sums(const NeuralNetwork& network, const int16_t* inputs, int one) {
 
 template <int kLayer>
 auto HiddenUnits(const NeuralNetwork& network, const int16_t* inputs, int one) {
-  const int divisor = NeuralNetwork::kWeightOne * one / NeuralNetwork::kHiddenOne;
+  const int divisor =
+      NeuralNetwork::kWeightOne * one / NeuralNetwork::kHiddenOne;
   const auto sums = Sums<kLayer>(network, inputs, one);
   std::array<int16_t, NeuralNetwork::kWidths[kLayer + 1]> units;
   std::ranges::transform(sums, units.begin(), [&](int sum) {
