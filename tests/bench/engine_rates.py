@@ -17,12 +17,12 @@ def playouts() -> float:
 
 def steps(kind: str) -> float:
     """With the time to choose each game's first legal action. A step that resets is not counted."""
-    games, count = 256, 0
+    games, count = 1024, 0
     if kind == "self-play":
         batch = envs.Batch(games)
         step = batch.reset(1)
         began = time.process_time()
-        for _ in range(10_000):
+        for _ in range(2500):
             step = batch.step(step.masks.argmax(axis=1))
             count += games - int(np.count_nonzero(step.over))
     else:
@@ -31,7 +31,7 @@ def steps(kind: str) -> float:
         env = gymnasium.make_vec("unoref.envs:Uno-v0", games, opponents="random")
         _, info = env.reset(seed=1)
         began = time.process_time()
-        for _ in range(10_000):
+        for _ in range(2500):
             _, _, over, _, info = env.step(info["action_mask"].argmax(axis=1))
             count += games - int(np.count_nonzero(over))
     return count / (time.process_time() - began)
