@@ -59,7 +59,7 @@ bool Train(const std::string& folder, int rounds) {
     const double left = 1 - 1.0 * step / steps;
     const auto play = [&](uint64_t seed) {
       return SelfPlay(policy, evaluator, kRoundsPerThread,
-                      0.002 + 0.008 * left * left, Dice(seed));
+                      0.002 + 0.008 * left * left, seed);
     };
     std::future<Gradients> other =
         std::async(std::launch::async, play, seeds.Next());

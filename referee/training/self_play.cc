@@ -42,11 +42,11 @@ Eigen::ArrayXf Softmax(const Eigen::ArrayXf& scores) {
 class Experience {
  public:
   Experience(const NeuralNetwork& policy, const NeuralNetwork& evaluator,
-             double temperature, Dice dice)
+             double temperature, uint64_t seed)
       : policy_(policy),
         evaluator_(evaluator),
         temperature_(temperature),
-        dice_(dice) {}
+        dice_(seed) {}
 
   void PlayRound();
   Eigen::VectorXf PolicyGradient(const Learner& policy) const;
@@ -197,10 +197,10 @@ Round DealRound(const Options& options, int seats, Dice& dice,
 }
 
 Gradients SelfPlay(const Learner& policy, const Learner& evaluator, int rounds,
-                   double temperature, Dice dice) {
+                   double temperature, uint64_t seed) {
   const NeuralNetwork policy_now = policy.Rounded();
   const NeuralNetwork evaluator_now = evaluator.Rounded();
-  Experience experience(policy_now, evaluator_now, temperature, dice);
+  Experience experience(policy_now, evaluator_now, temperature, seed);
   for (int i = 0; i < rounds; ++i) experience.PlayRound();
   return {experience.PolicyGradient(policy),
           experience.EvaluatorGradient(evaluator)};

@@ -21,7 +21,7 @@ struct Gradients {
 
 // The policy is rewarded for variety, at `temperature` wins for each nat.
 Gradients SelfPlay(const Learner& policy, const Learner& evaluator, int rounds,
-                   double temperature, Dice dice);
+                   double temperature, uint64_t seed);
 
 // A new round under `options`.
 Round DealRound(const Options& options, int seats, Dice& dice,

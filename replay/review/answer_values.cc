@@ -79,6 +79,7 @@ std::vector<AnswerValue> MeasureAnswers(const Position& position,
     }
   }
   std::vector<AnswerValue> values;
+  values.reserve(answers.size());
   for (size_t i = 0; i < answers.size(); ++i) {
     values.push_back({answers[i], chances[i].estimate().Plus(kErrorWithOneHand),
                       gains[i].estimate().Plus(i > 0 ? kErrorOfAGain : 0)});

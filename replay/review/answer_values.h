@@ -15,7 +15,7 @@ namespace unoref {
 // How far an estimate is from what `expert`'s real play gives, as a root mean
 // square: a chance with every hand seen, a chance from a seat's view, and one
 // answer's gain on another. `./dev bench --only review` measures them.
-inline constexpr double kErrorWithAllHands = 0.1;
+inline constexpr double kErrorWithAllHands = 0.12;
 inline constexpr double kErrorWithOneHand = 0.03;
 inline constexpr double kErrorOfAGain = 0.04;
 

@@ -67,7 +67,7 @@ def review_rows() -> Iterator[Row]:
     for contest in ("2 classic expert", "2 classic careful", "4 party expert"):
         for view in ("all_hands", "one_hand"):
             yield beside(3, f"review, {view}", "points off", worst_band(view, *contest.split()))
-    for name, stated in (("all_hands", 10), ("one_hand", 3), ("gain", 4)):
+    for name, stated in (("all_hands", 12), ("one_hand", 3), ("gain", 4)):
         measure, given = partial(error, name), partial(float, stated)
         yield Row(f"review error, {name}", "points", measure, "as stated", given, repeats=1)
 

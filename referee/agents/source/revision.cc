@@ -89,7 +89,7 @@ absl::StatusOr<std::string> CopyTree(const std::string& folder,
         "there is nowhere to keep a revision; set HOME or XDG_CACHE_HOME");
   }
   const fs::path home = CachePath() / "revisions" / tree;
-  const std::string files = home / "files";
+  std::string files = home / "files";
   std::error_code error;
   fs::create_directories(files, error);
   if (error) return CannotMake(files, error);
