@@ -16,7 +16,7 @@ class Listeners final : public Observer {
  public:
   void OnEvent(const Event& event) override {
     if (event.kind == Event::Kind::kRoundBegan) events_.clear();
-    events_.push_back({event, Pile(event.cards)});
+    events_.emplace_back(event, Pile(event.cards));
   }
 
   Knowledge Of(const Round& round, Seat seat) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
+#include <utility>
 
 #include "referee/platform/status.h"
 
@@ -110,8 +111,9 @@ bool Sampler::Learn(const Knowledge& knowledge, bool infer) {
     if (weighted || std::ssize(constraint.cards) < unseen_.size())
       constraints_.push_back(std::move(constraint));
   }
-  std::ranges::stable_sort(constraints_, {},
-                           [](const Constraint& c) { return c.cards.size(); });
+  std::ranges::sort(constraints_, {}, [](const Constraint& c) {
+    return std::pair(c.cards.size(), c.place);
+  });
   Dice dice(0);
   Pile cards;
   return Arrange(dice, cards);
