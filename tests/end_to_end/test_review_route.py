@@ -60,12 +60,13 @@ def test_a_file_has_the_reviews_of_its_own_view_and_of_no_other():
 
 
 def test_illegal_answers_are_reviewed_and_a_bad_request_says_why():
-    play("--matches 2", SINGLE, agents(misfit("illegal"), "builtin:random"))
+    play("--matches 8", SINGLE, agents(misfit("illegal"), "builtin:random"))
     with viewing() as url:
-        judged = [d for d in decisions(http(f"{url}/matches/1/review")) if d["mistake"]]
+        reviews = [http(f"{url}/matches/{match}/review") for match in range(1, 9)]
+        judged = [d for review in reviews for d in decisions(review) if d["mistake"]]
         assert "fault" in [decision["mistake"]["kind"] for decision in judged]
         for route, status, message in [
-            ("3/review", 404, "there is no match 3"),
+            ("9/review", 404, "there is no match 9"),
             ("x/review", 404, "there is no match 'x'"),
             ("1/review?round=2", 404, "the match has no round 2"),
             ("1/review?round=0", 400, "round: '0'"),
