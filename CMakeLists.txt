@@ -103,5 +103,7 @@ if(NOT CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   list(REMOVE_ITEM libraries unoref_threads unoref_storage)
   foreach(target unoref ${libraries})
     target_precompile_headers(${target} REUSE_FROM unoref_threads)
+    # They must be compiled as unoref_threads is, for the engine's shared library.
+    target_compile_options(${target} PRIVATE -fPIC -fno-semantic-interposition)
   endforeach()
 endif()
