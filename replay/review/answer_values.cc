@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "referee/game/bots/evaluator.h"
 
@@ -48,18 +49,18 @@ Round Position::Sample(int number) const {
 
 std::vector<Action> RankAnswers(const Position& position) {
   const std::vector<Action> answers = AllLegalActions(position.view());
-  std::vector<std::pair<double, Action>> totals;
-  totals.reserve(answers.size());
-  for (const Action& answer : answers) totals.emplace_back(0, answer);
+  // Each answer's total, negated, and its index.
+  std::vector<std::pair<double, size_t>> totals(answers.size());
+  for (size_t i = 0; i < totals.size(); ++i) totals[i].second = i;
   for (int i = 0; i < kSamplesToRank && answers.size() > 1; ++i) {
     const Round round = position.Sample(kSamplesToMeasure + i);
-    for (auto& [total, answer] : totals)
-      total -= ChanceAfter(round, position.view().seat, answer, i);
+    for (auto& [total, index] : totals)
+      total -= ChanceAfter(round, position.view().seat, answers[index], i);
   }
-  std::ranges::stable_sort(totals, {}, &std::pair<double, Action>::first);
+  std::ranges::sort(totals);
   std::vector<Action> ranked;
   ranked.reserve(answers.size());
-  for (const auto& [total, answer] : totals) ranked.push_back(answer);
+  for (const auto& [total, index] : totals) ranked.push_back(answers[index]);
   return ranked;
 }
 
