@@ -1,6 +1,7 @@
 #include "agents_sdk/engine/position.h"
 
 #include "absl/strings/str_cat.h"
+#include "referee/game/bots/evaluator.h"
 #include "referee/game/chance/dice.h"
 
 namespace unoref::engine {
@@ -13,17 +14,6 @@ void PlayOut(Round& round, BuiltinBot bot, SeatSet forfeited, Rng seeds,
     const BuiltinBot player = forfeited.contains(seat) ? RandomAction : bot;
     round.Answer(seat, player(round.view(seat), seeds.Next()), world);
   }
-}
-
-// How much better the round's points are for the seat than for the others, on
-// average.
-double Lead(const Round& round, Seat seat) {
-  const Board& board = round.board();
-  const PerSeat<int> points = round.Points();
-  int lead = board.seats * points[seat];
-  for (const int other : points) lead -= other;
-  if (board.options.scoring != Scoring::kWinnerCollects) lead = -lead;
-  return lead / (board.seats - 1.0);
 }
 
 }  // namespace
@@ -55,7 +45,7 @@ std::vector<UnorefValue> ValueAnswers(const Position& position,
       round.Answer(position.seat, answers[i], {chance, observer});
       PlayOut(round, bot, position.forfeited, bot_seeds, {chance, observer});
       values[i].wins += round.winner() == position.seat ? 1 : 0;
-      values[i].points += Lead(round, position.seat);
+      values[i].points += Evaluate(round).leads[position.seat];
     }
   }
   for (UnorefValue& value : values) {

@@ -40,16 +40,20 @@ PerSeat<double> ChancesIn(const Round& start, Dice& dice, int moves = 0) {
 
 PerSeat<Estimate> ChancesWithAllHands(const Round& round) {
   const SeatSet seats = AllSeats(round.board().seats);
-  const int playouts = round.over() ? 1 : kShortPlayouts;
   PerSeat<Estimate> chances = {};
-  Dice dice(0);
-  for (int i = 0; i < playouts; ++i) {
-    const PerSeat<double> wins =
-        ChancesIn(round, dice, round.over() ? 0 : kMovesOfAPlayout);
-    for (const Seat seat : seats) chances[seat].mean += wins[seat] / playouts;
+  if (round.over()) {
+    const PerSeat<double> wins = Evaluate(round).wins;
+    for (const Seat seat : seats) chances[seat].mean = wins[seat];
+    return chances;
   }
-  // The error is greatest for an even chance, and there is none at the end.
-  for (const Seat seat : round.over() ? SeatSet{} : seats) {
+  Dice dice(0);
+  for (int i = 0; i < kShortPlayouts; ++i) {
+    const PerSeat<double> wins = ChancesIn(round, dice, kMovesOfAPlayout);
+    for (const Seat seat : seats)
+      chances[seat].mean += wins[seat] / kShortPlayouts;
+  }
+  // The error is greatest for an even chance.
+  for (const Seat seat : seats) {
     auto& [mean, error] = chances[seat];
     error =
         kErrorWithAllHands * std::sqrt(std::max(4 * mean * (1 - mean), 0.05));

@@ -1,20 +1,18 @@
 #include "replay/review/review_output.h"
 
-#include <cmath>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "referee/game/rules/notation.h"
 #include "referee/platform/text/display.h"
+#include "replay/review/figures.h"
 
 namespace unoref {
 
 namespace {
 
 constexpr double kErrorsIn95 = 1.96;
-
-double Tidy(double value) { return std::round(value * 1e4) / 1e4 + 0.0; }
 
 std::string LinkTo(const Mistake& mistake) {
   return absl::StrCat("#/tournaments/local/matches/", mistake.match,
@@ -49,8 +47,8 @@ Json MistakesJson(absl::Span<const Mistake> listed, const std::string& folder) {
                         {"kind", std::string(NameOf(judgement.kind()).key)},
                         {"played", ToText(judgement.played)},
                         {"better", ToText(judgement.better)},
-                        {"cost", Tidy(judgement.cost.mean)},
-                        {"error", Tidy(judgement.cost.error)},
+                        {"cost", ToFourPlaces(judgement.cost.mean)},
+                        {"error", ToFourPlaces(judgement.cost.error)},
                         {"link", LinkTo(mistake)},
                         {"ask", AskCommand(mistake, folder)}});
   }
@@ -114,20 +112,21 @@ Json ReviewJson(const Review& review, const Plan& plan,
   for (const auto& [kind, loss, mistakes] : review.kinds) {
     kinds.push_back({{"kind", std::string(NameOf(kind).key)},
                      {"text", std::string(NameOf(kind).text)},
-                     {"loss_per_100", Tidy(100 * loss)},
+                     {"loss_per_100", ToFourPlaces(100 * loss)},
                      {"mistake_count", mistakes}});
   }
   const double margin = kErrorsIn95 * review.loss.error;
-  return {{"agent", plan.name(review.agent)},
-          {"matches", review.matches},
-          {"decisions", review.decisions},
-          {"loss_per_100", Tidy(100 * review.loss.mean)},
-          {"loss_per_100_low", Tidy(100 * (review.loss.mean - margin))},
-          {"loss_per_100_high", Tidy(100 * (review.loss.mean + margin))},
-          {"kinds", kinds},
-          {"mistake_count", review.mistakes.size()},
-          {"mistakes", MistakesJson(Worst(review, worst), folder)},
-          {"doubts", MistakesJson(WorstDoubts(review, worst), folder)}};
+  return {
+      {"agent", plan.name(review.agent)},
+      {"matches", review.matches},
+      {"decisions", review.decisions},
+      {"loss_per_100", ToFourPlaces(100 * review.loss.mean)},
+      {"loss_per_100_low", ToFourPlaces(100 * (review.loss.mean - margin))},
+      {"loss_per_100_high", ToFourPlaces(100 * (review.loss.mean + margin))},
+      {"kinds", kinds},
+      {"mistake_count", review.mistakes.size()},
+      {"mistakes", MistakesJson(Worst(review, worst), folder)},
+      {"doubts", MistakesJson(WorstDoubts(review, worst), folder)}};
 }
 
 }  // namespace unoref

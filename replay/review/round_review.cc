@@ -1,11 +1,11 @@
 #include "replay/review/round_review.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "referee/game/rules/notation.h"
 #include "replay/review/chances.h"
+#include "replay/review/figures.h"
 
 namespace unoref {
 
@@ -15,8 +15,6 @@ constexpr int kMostAnswers = 24;
 // The rounds of real bots are far shorter.
 constexpr size_t kMostMoments = 2000;
 
-Json Share(double share) { return std::round(share * 1e4) / 1e4 + 0.0; }
-
 double MeanChance(const AnswerValue& value) { return value.chance.mean; }
 
 Json AnswersJson(std::vector<AnswerValue> values) {
@@ -24,10 +22,10 @@ Json AnswersJson(std::vector<AnswerValue> values) {
   Json list = Json::array();
   for (const auto& [answer, chance, gain] : values) {
     list.push_back({{"answer", ToText(answer)},
-                    {"chance", Share(chance.mean)},
-                    {"error", Share(chance.error)},
-                    {"gain", Share(gain.mean)},
-                    {"gain_error", Share(gain.error)}});
+                    {"chance", ToFourPlaces(chance.mean)},
+                    {"error", ToFourPlaces(chance.error)},
+                    {"gain", ToFourPlaces(gain.mean)},
+                    {"gain_error", ToFourPlaces(gain.error)}});
   }
   return list;
 }
@@ -101,15 +99,15 @@ void RoundReview::AddMoment(const Table& table) {
   const PerSeat<Estimate> chances =
       position ? ChancesSeenFrom(*position) : ChancesWithAllHands(round);
   for (const Seat seat : AllSeats(round.board().seats)) {
-    moment["chances"].push_back(Share(chances[seat].mean));
-    moment["errors"].push_back(Share(chances[seat].error));
+    moment["chances"].push_back(ToFourPlaces(chances[seat].mean));
+    moment["errors"].push_back(ToFourPlaces(chances[seat].error));
   }
   for (const SeatFollower& follower : followers_) {
     if (round.over() || !draws_.seats().contains(follower.seat())) continue;
     const Estimate luck = LuckSeenFrom(follower.Now(table), draws_);
     moment["luck"].push_back({{"seat", follower.seat()},
-                              {"change", Share(luck.mean)},
-                              {"error", Share(luck.error)}});
+                              {"change", ToFourPlaces(luck.mean)},
+                              {"error", ToFourPlaces(luck.error)}});
   }
   draws_.Clear();
   moments_.push_back(std::move(moment));
@@ -125,8 +123,8 @@ void RoundReview::AddDecision(const Table& table, const SeatFollower& follower,
     const Judgement judgement = Judge(position, answers, *played);
     decision.update({{"played", ToText(*played)},
                      {"better", ToText(judgement.better)},
-                     {"cost", Share(judgement.cost.mean)},
-                     {"error", Share(judgement.cost.error)},
+                     {"cost", ToFourPlaces(judgement.cost.mean)},
+                     {"error", ToFourPlaces(judgement.cost.error)},
                      {"mistake", nullptr}});
     judged_.push_back({static_cast<int>(moments_.size()) - 1,
                        static_cast<int>(decisions.size()), follower.seat(),

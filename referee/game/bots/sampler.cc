@@ -93,7 +93,6 @@ bool Sampler::Learn(const Knowledge& knowledge, bool infer) {
     slots.emplace_back(kNoSeat, &knowledge.pile_[i]);
   if (slots.size() != unseen.size()) return false;
 
-  constraints_.clear();
   for (int place = 0; place < unseen_.size(); ++place) {
     const auto [seat, slot] = slots[place];
     const bool weighted = infer && !slot->odds.even();
